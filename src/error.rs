@@ -1,0 +1,33 @@
+//! The one error type of the library.
+
+/// Why a question got no answer. Each message names the cause and, where there is one, the mend.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The rules, text or file are malformed or contradict themselves.
+    #[error("{0}")]
+    Input(String),
+    /// The job is sound, but past a limit on time, memory or size.
+    #[error("{0}")]
+    Limit(String),
+    /// A device is missing, failed, or returned something that did not pass its checks.
+    #[error("{0}")]
+    Device(String),
+    /// Two ways of counting gave different results.
+    #[error("{0}")]
+    Disagreement(String),
+    /// The count was asked to stop.
+    #[error("{0}")]
+    Interrupted(String),
+}
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Returns an error of the given kind, with a formatted message.
+macro_rules! fail {
+    ($kind:ident, $($message:tt)+) => {
+        return Err($crate::Error::$kind(format!($($message)+)))
+    };
+}
+pub(crate) use fail;

@@ -1,0 +1,51 @@
+//! Exact counts of bingo tickets and card deals, by visiting every layout on the GPU.
+//!
+//! Describe a [`Job`], and give it to a [`Counter`] with a [`Backend`] or a [`Choice`] of several:
+//!
+//! ```
+//! use cardtally::{Backend, Choice, Counter, Options, deals::Deck, tickets::Rules};
+//!
+//! let mut counter = Counter::new(Options::default())?;
+//!
+//! let tickets = counter.count(&Rules::default(), Choice::Auto)?;
+//! assert_eq!(tickets.answer.count.to_string(), "3669688706217187500");
+//!
+//! // Bridge deals, when only the top seven cards of each suit are told apart.
+//! let deals = counter.count(&Deck::bridge(7)?, Backend::Cpu)?;
+//! assert_eq!(deals.answer.to_string(), "5197480921767366548160");
+//! assert_eq!(deals.runs[0].visited, Some(37_478_624));
+//! # Ok::<(), cardtally::Error>(())
+//! ```
+//!
+//! | Job | Answer |
+//! |---|---|
+//! | [`tickets::Rules`], [`tickets::Strips`] | How many tickets, or strips of them, there are |
+//! | [`deals::Deck`], [`deals::Table`] | How many deals there are |
+//! | [`bingo::Game`] | The chance of a win by each call |
+//! | [`bridge::Script`] | The exact answers to a `dealer` script |
+//!
+//! [`boards`] checks cards for a win, and [`tickets::Numbering`] makes fair tickets.
+
+pub mod bingo;
+pub mod boards;
+pub mod bridge;
+pub mod deals;
+pub mod tickets;
+
+mod engine;
+mod error;
+mod expression;
+mod grid;
+mod math;
+mod sizes;
+mod text;
+
+pub use engine::{
+    Adapter, AdapterKind, Backend, Choice, Counter, Job, LeftOut, Options, Outcome, Phases,
+    Progress, Run, Shard, Share, adapters, merge,
+};
+pub use error::{Error, Result};
+pub use num_bigint::{BigInt, BigUint};
+pub use num_rational::BigRational;
+pub use sizes::Sizes;
+pub use text::read_text;

@@ -1,0 +1,94 @@
+//! Ways to write a total as a sum of parts, each with its own cap.
+
+use num_traits::Num;
+
+/// Every list of parts with `part[i] <= caps[i]` and the given sum, in lexicographic order.
+pub(crate) struct Compositions {
+    caps: Vec<u32>,
+    upcoming: Option<Vec<u32>>,
+}
+
+impl Compositions {
+    pub(crate) fn new(caps: &[u32], total: u32) -> Self {
+        let mut parts = vec![0; caps.len()];
+        let left_over = fill_from_the_end(&mut parts, caps, total);
+        Self { caps: caps.to_vec(), upcoming: (left_over == 0).then_some(parts) }
+    }
+}
+
+impl Iterator for Compositions {
+    type Item = Vec<u32>;
+
+    fn next(&mut self) -> Option<Vec<u32>> {
+        let current = self.upcoming.take()?;
+        let mut behind = 0;
+        for (place, &part) in current.iter().enumerate().rev() {
+            if behind > 0 && part < self.caps[place] {
+                let mut parts = current.clone();
+                parts[place] += 1;
+                fill_from_the_end(&mut parts[place + 1..], &self.caps[place + 1..], behind - 1);
+                self.upcoming = Some(parts);
+                break;
+            }
+            behind += part;
+        }
+        Some(current)
+    }
+}
+
+/// Returns what did not fit.
+fn fill_from_the_end(parts: &mut [u32], caps: &[u32], mut total: u32) -> u32 {
+    for (part, &cap) in parts.iter_mut().zip(caps).rev() {
+        *part = cap.min(total);
+        total -= *part;
+    }
+    total
+}
+
+/// How many lists [`Compositions`] gives.
+///
+/// Only sums that can still reach the total are kept, so no entry exceeds the result, and no
+/// running sum exceeds twice the result.
+pub(crate) fn count_compositions<N: Num + Copy>(caps: &[u32], total: u32) -> N {
+    let total = total as usize;
+    let mut to_come: usize = caps.iter().map(|&cap| cap as usize).sum();
+    if to_come < total {
+        return N::zero();
+    }
+    let (mut least, mut ways) = (0, vec![N::one()]);
+    for &cap in caps {
+        let cap = cap as usize;
+        to_come -= cap;
+        let at = |sum: usize| sum.checked_sub(least).and_then(|i| ways.get(i).copied());
+        let most = total.min(least + ways.len() - 1 + cap);
+        let new_least = total.saturating_sub(to_come);
+        let mut window = N::zero();
+        let sliding = (least..=most).map(|sum| {
+            let leaving = sum.checked_sub(cap + 1).and_then(at);
+            window = window - leaving.unwrap_or(N::zero()) + at(sum).unwrap_or(N::zero());
+            window
+        });
+        ways = sliding.skip(new_least - least).collect();
+        least = new_least;
+    }
+    ways[0]
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn lists_and_counts_match_filtering_every_tuple() {
+        for caps in [&[3, 0, 2, 4][..], &[5], &[1, 1, 1, 1, 1], &[0, 0], &[1, 7]] {
+            for total in 0..11 {
+                let tuples = caps.iter().map(|&cap| 0..=cap).multi_cartesian_product();
+                let expected = tuples.filter(|t| t.iter().sum::<u32>() == total).collect_vec();
+                assert_eq!(Compositions::new(caps, total).collect_vec(), expected);
+                assert_eq!(count_compositions::<usize>(caps, total), expected.len());
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Combinatorics that the games share.
+
+mod compositions;
+mod exact;
+mod subsets;
+
+pub(crate) use compositions::{Compositions, count_compositions};
+pub(crate) use exact::Exact;
+pub(crate) use subsets::Subsets;
+
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+/// The ways to choose `k` things of `n`.
+pub(crate) fn binomial(n: u64, k: u64) -> BigUint {
+    if k > n {
+        return BigUint::zero();
+    }
+    (0..k.min(n - k)).fold(BigUint::one(), |ways, taken| ways * (n - taken) / (taken + 1))
+}
+
+/// The ways to share out distinct things in parts of these sizes.
+pub(crate) fn multinomial(parts: impl IntoIterator<Item = u32>) -> BigUint {
+    let mut things = 0;
+    let choose = |part: u32| {
+        things += u64::from(part);
+        binomial(things, part.into())
+    };
+    parts.into_iter().map(choose).product()
+}
+
+/// [`binomial`] in floating point, for estimates. Infinite when it is out of range.
+pub(crate) fn rough_binomial(n: f64, k: f64) -> f64 {
+    if k > n {
+        return 0.0;
+    }
+    (0..k.min(n - k) as u64).map(|taken| (n - taken as f64) / (taken + 1) as f64).product()
+}
+
+/// Rows 0 to `last` of Pascal's triangle.
+pub(crate) fn pascal(last: usize) -> Vec<Vec<BigUint>> {
+    let next = |row: &Vec<BigUint>| {
+        let inner = row.windows(2).map(|pair| &pair[0] + &pair[1]);
+        Some([BigUint::one()].into_iter().chain(inner).chain([BigUint::one()]).collect())
+    };
+    std::iter::successors(Some(vec![BigUint::one()]), next).take(last + 1).collect()
+}
