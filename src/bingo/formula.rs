@@ -1,0 +1,64 @@
+//! Counts the winning sets by inclusion and exclusion over the lines.
+//!
+//! A set with at least `N` lines complete is counted once by giving each choice of `j >= N` lines
+//! that it completes the weight `(-1)^(j - N) C(j - 1, N - 1)`. The sets that complete a choice are
+//! the supersets of its union, which binomials count.
+
+use num_bigint::BigInt;
+use num_integer::binomial;
+
+use super::sets::Sets;
+use crate::engine::{Cost, Deferred};
+use crate::error::{Result, fail};
+
+/// With so many lines, the weights sum to under 3^32 and the supersets to 2^36: both fit an `i128`.
+const MAX_LINES: usize = 32;
+
+pub(super) fn count(prizes: &[Sets]) -> Result<Deferred<'_, Vec<BigInt>>> {
+    let lines = prizes[0].lines.len();
+    if lines > MAX_LINES {
+        fail!(
+            Limit,
+            "formula stops at {MAX_LINES} grids, and this pattern has {lines}; use --backend cpu"
+        );
+    }
+    let cost = Cost {
+        serial_seconds: (lines as f64).exp2() * 1e-8 * prizes.len() as f64,
+        ..Cost::default()
+    };
+    Ok(Deferred::new(cost, || Ok(prizes.iter().flat_map(winning_sets).map(BigInt::from).collect())))
+}
+
+fn winning_sets(sets: &Sets) -> Vec<i128> {
+    let need = i128::from(sets.need);
+    let weight = |chosen: i128| match chosen - need {
+        ..0 => 0,
+        extra => binomial(chosen - 1, extra) * if extra % 2 == 0 { 1 } else { -1 },
+    };
+    let weights: Vec<_> = (0..=sets.lines.len() as i128).map(weight).collect();
+    let mut bins = vec![0; sets.bins()];
+    add_choices(sets, &sets.lines, 0, &weights, &mut bins);
+
+    // Spread each union over its supersets, one group at a time.
+    let mut stride = 1;
+    for &cells in sets.groups.iter().rev() {
+        let cells = cells as usize;
+        for bin in (0..bins.len()).rev() {
+            let marks = bin / stride % (cells + 1);
+            for fewer in 0..marks {
+                let extensions = binomial((cells - fewer) as u64, (marks - fewer) as u64);
+                bins[bin] += bins[bin - (marks - fewer) * stride] * i128::from(extensions);
+            }
+        }
+        stride *= cells + 1;
+    }
+    bins
+}
+
+/// Adds the weight of the lines chosen so far, and of each way to choose more from `lines`.
+fn add_choices(sets: &Sets, lines: &[u64], union: u64, weights: &[i128], bins: &mut [i128]) {
+    bins[sets.bin(union)] += weights[0];
+    for (index, line) in lines.iter().enumerate() {
+        add_choices(sets, &lines[index + 1..], union | line, &weights[1..], bins);
+    }
+}

@@ -1,0 +1,17 @@
+//! Winning patterns, and the exact odds of making one by each call.
+
+mod cards;
+mod drawn;
+mod formula;
+mod game;
+mod odds;
+mod pattern;
+mod plan;
+mod reference;
+mod sets;
+
+pub use game::{Card, Game};
+pub use odds::{Chance, Odds};
+pub use pattern::{Goal, Pattern};
+
+pub(crate) use pattern::{Face, Line};

@@ -1,0 +1,43 @@
+//! The sets of marks on a card, and which of them win: what every backend counts.
+
+/// Cells are bits. They come in groups, and winning sets are counted by their marks in each group.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Sets {
+    /// The cells in each group, from the lowest bits up.
+    pub(super) groups: Vec<u32>,
+    /// The cells of each line.
+    pub(super) lines: Vec<u64>,
+    /// How many lines must be complete.
+    pub(super) need: u32,
+}
+
+impl Sets {
+    pub(super) fn cells(&self) -> u32 {
+        self.groups.iter().sum()
+    }
+
+    pub(super) fn bins(&self) -> usize {
+        self.groups.iter().map(|&cells| cells as usize + 1).product()
+    }
+
+    /// The bin of a set: its marks in each group are the digits, the first group's highest.
+    #[inline]
+    pub(super) fn bin(&self, mut marks: u64) -> usize {
+        self.groups.iter().fold(0, |bin, &cells| {
+            let digit = (marks & ((1 << cells) - 1)).count_ones();
+            marks >>= cells;
+            bin * (cells as usize + 1) + digit as usize
+        })
+    }
+
+    /// How many marks the sets in a bin have.
+    pub(super) fn marks_in(&self, mut bin: usize) -> usize {
+        let digit = |&cells: &u32| {
+            let radix = cells as usize + 1;
+            let digit = bin % radix;
+            bin /= radix;
+            digit
+        };
+        self.groups.iter().rev().map(digit).sum()
+    }
+}

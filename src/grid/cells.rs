@@ -1,0 +1,56 @@
+//! Splits a line into cells, whatever parts them.
+
+use super::Line;
+
+const BARS: &[char] = &['|', '¦', '│', '┃', '║', '┆', '┊', '╎'];
+
+/// The cells of a line, trimmed and unquoted.
+pub(crate) struct Parted<'a> {
+    pub(crate) cells: Vec<&'a str>,
+    /// Whether it starts and ends with a bar. The empty cells outside them are among `cells`, since
+    /// only the other rows can tell whether they are a border.
+    pub(crate) barred: bool,
+}
+
+/// Whether a character can be part of a line drawn between rows.
+pub(crate) fn is_rule_character(character: char) -> bool {
+    matches!(character, '-' | '=' | '+' | ':' | '|' | '_' | '~' | ' ' | '\t' | '─'..='╿')
+}
+
+impl<'a> Line<'a> {
+    /// The line up to a comment, which starts at `#`.
+    pub(crate) fn without_comment(self) -> Self {
+        let starts_comment =
+            |&(at, _): &(usize, _)| at == 0 || self.text[..at].ends_with([' ', '\t']);
+        let end = self.text.match_indices('#').find(starts_comment).filter(|_| !self.listed);
+        Self { text: &self.text[..end.map_or(self.text.len(), |(at, _)| at)], ..self }
+    }
+
+    pub(crate) fn part(self) -> Parted<'a> {
+        let mut text = self.text;
+        if self.listed {
+            text = text.trim_end().strip_suffix(',').unwrap_or(text);
+        }
+        let separators = [BARS, &[';'], &[','], &['\t']].into_iter().find(|&s| text.contains(s));
+        if let Some(separators) = separators {
+            let cells: Vec<_> = text.split(separators).map(unquote).collect();
+            let mut filled = cells.iter().filter(|cell| !cell.is_empty());
+            match (filled.next(), filled.next()) {
+                // Only an indent or a border: spaces part the cells within.
+                (Some(only), None) if only.contains(' ') => text = only,
+                _ => {
+                    let barred =
+                        separators == BARS && cells[0].is_empty() && cells.last() == Some(&"");
+                    return Parted { cells, barred };
+                }
+            }
+        }
+        Parted { cells: text.split_whitespace().map(unquote).collect(), barred: false }
+    }
+}
+
+fn unquote(cell: &str) -> &str {
+    let cell = cell.trim();
+    let inner = |quote| cell.strip_prefix(quote)?.strip_suffix(quote);
+    inner('"').or_else(|| inner('\'')).map_or(cell, str::trim)
+}
