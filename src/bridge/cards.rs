@@ -1,0 +1,79 @@
+//! Seats, suits, holdings and shapes.
+
+use itertools::iproduct;
+
+pub(super) const SEATS: [&str; 4] = ["north", "east", "south", "west"];
+pub(super) const SUITS: [&str; 4] = ["spades", "hearts", "diamonds", "clubs"];
+pub(super) const SUIT_LETTERS: &str = "SHDC";
+pub(super) const RANK_LETTERS: &str = "AKQJT98765432";
+
+/// The cards in a suit, and in a hand.
+pub(super) const CARDS: usize = 13;
+
+/// One seat's cards in one suit, with a bit for each rank from the ace.
+pub(super) type Holding = u16;
+pub(super) const WHOLE_SUIT: Holding = (1 << CARDS) - 1;
+
+/// `deal[suit][seat]`
+pub(super) type Deal = [[Holding; 4]; 4];
+
+/// What each rank is worth, from the ace.
+pub(super) type Values = [i64; CARDS];
+
+pub(super) fn ranks(mut holding: Holding) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let rank = (holding != 0).then(|| holding.trailing_zeros() as usize);
+        holding &= holding.wrapping_sub(1);
+        rank
+    })
+}
+
+pub(super) fn points(values: &Values, holding: Holding) -> i64 {
+    ranks(holding).map(|rank| values[rank]).sum()
+}
+
+/// The ranks that [`losers`] looks at.
+pub(super) const TOP_THREE: Holding = 0b111;
+
+pub(super) fn losers(holding: Holding) -> i64 {
+    let exposed = holding.count_ones().min(TOP_THREE.count_ones());
+    (exposed - (holding & ((1 << exposed) - 1)).count_ones()).into()
+}
+
+/// A hand's length in each suit.
+pub(super) type Lengths = [u8; 4];
+
+pub(super) fn lengths(deal: &Deal, seat: usize) -> Lengths {
+    deal.map(|suit| suit[seat].count_ones() as u8)
+}
+
+/// The 560 shapes of a hand.
+pub(super) fn all_shapes() -> impl Iterator<Item = Lengths> {
+    let most = CARDS as u8;
+    let with_clubs = move |(s, h, d)| Some([s, h, d, most.checked_sub(s + h + d)?]);
+    iproduct!(0..=most, 0..=most, 0..=most).filter_map(with_clubs)
+}
+
+/// A set of shapes: for each length in spades and in hearts, a bit for each length in diamonds.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Shapes(Box<[[u16; CARDS + 1]; CARDS + 1]>);
+
+impl Shapes {
+    /// The lengths must sum to a hand.
+    pub(super) fn contains(&self, [spades, hearts, diamonds, _]: Lengths) -> bool {
+        self.0[usize::from(spades)][usize::from(hearts)] >> diamonds & 1 == 1
+    }
+
+    pub(super) fn set(&mut self, [spades, hearts, diamonds, _]: Lengths, is_in: bool) {
+        let bits = &mut self.0[usize::from(spades)][usize::from(hearts)];
+        *bits = *bits & !(1 << diamonds) | u16::from(is_in) << diamonds;
+    }
+}
+
+impl FromIterator<Lengths> for Shapes {
+    fn from_iter<I: IntoIterator<Item = Lengths>>(members: I) -> Self {
+        let mut shapes = Self::default();
+        members.into_iter().for_each(|shape| shapes.set(shape, true));
+        shapes
+    }
+}

@@ -1,0 +1,22 @@
+//! Exact answers to scripts in the language of Hans van Staveren's `dealer`.
+//!
+//! ```
+//! use cardtally::{Backend, Counter, Options, bridge::Script};
+//!
+//! let script: Script = "condition aces(north) == 4".parse()?;
+//! let odds = Counter::new(Options::default())?.count(&script, Backend::Cpu)?.answer;
+//! assert_eq!(odds.probability.to_string(), "11/4165");
+//! # Ok::<(), cardtally::Error>(())
+//! ```
+
+mod cards;
+mod odds;
+mod plan;
+mod predeal;
+mod reference;
+mod script;
+mod syntax;
+mod tree;
+
+pub use odds::{Average, Axis, Frequency, Odds};
+pub use script::Script;

@@ -1,0 +1,64 @@
+//! The cards and suit lengths that a script fixes in advance.
+
+use rustc_hash::FxHashMap;
+
+use super::cards::{CARDS, Deal, Holding, WHOLE_SUIT, lengths};
+use crate::math::{Compositions, multinomial};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(super) struct Predeal {
+    pub(super) cards: Deal,
+    /// `lengths[suit][seat]`
+    pub(super) lengths: [[Option<u32>; 4]; 4],
+}
+
+impl Predeal {
+    /// The cards of a suit that are still to be dealt.
+    pub(super) fn free(&self, suit: usize) -> Holding {
+        self.cards[suit].iter().fold(WHOLE_SUIT, |free, held| free & !held)
+    }
+
+    /// How many more cards each seat gets.
+    pub(super) fn room(&self) -> [u32; 4] {
+        let held = |seat| lengths(&self.cards, seat).into_iter().map(u32::from).sum::<u32>();
+        std::array::from_fn(|seat| CARDS as u32 - held(seat))
+    }
+
+    /// The deals that have these cards, whatever their lengths.
+    pub(super) fn deals_with_cards(&self) -> u128 {
+        ways(&self.room())
+    }
+
+    /// The deals that have these cards and lengths.
+    pub(super) fn deals(&self) -> u128 {
+        if self.lengths.as_flattened().iter().all(Option::is_none) {
+            return self.deals_with_cards();
+        }
+        let mut by_room = FxHashMap::from_iter([(self.room(), 1)]);
+        for suit in 0..4 {
+            let fits = |dealt: &Vec<u32>| {
+                let length = |seat: usize| self.cards[suit][seat].count_ones() + dealt[seat];
+                (0..4)
+                    .all(|seat| self.lengths[suit][seat].is_none_or(|fixed| fixed == length(seat)))
+            };
+            let mut next = FxHashMap::default();
+            for dealt in Compositions::new(&self.room(), self.free(suit).count_ones()).filter(fits)
+            {
+                let ways = ways(&dealt);
+                for (room, so_far) in
+                    by_room.iter().filter(|(room, _)| (0..4).all(|s| room[s] >= dealt[s]))
+                {
+                    let left = std::array::from_fn(|seat| room[seat] - dealt[seat]);
+                    *next.entry(left).or_default() += so_far * ways;
+                }
+            }
+            by_room = next;
+        }
+        by_room.into_values().sum()
+    }
+}
+
+/// The ways to share out cards in such parts. No count of deals, or of parts of them, reaches 2^96.
+pub(super) fn ways(parts: &[u32]) -> u128 {
+    multinomial(parts.iter().copied()).try_into().expect("a deck has too few cards to overflow")
+}

@@ -1,0 +1,85 @@
+//! A script that has been read and checked, as a job.
+
+use std::str::FromStr;
+
+use num_bigint::BigInt;
+use serde_json::Value;
+
+use super::syntax::{self, Parsed};
+use super::tree::Tree;
+use super::{odds::Odds, plan, reference};
+use crate::engine::{Deferred, Job, Plan, Tally, Work, parse_rules};
+use crate::error::{Error, Result, fail};
+
+/// A `dealer` script. Parse it from its text; errors point at a line and column.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Script {
+    source: String,
+    tree: Tree,
+    warnings: Vec<String>,
+    ignored: Vec<String>,
+}
+
+impl Script {
+    /// Likely mistakes that `dealer` accepts in silence, each with its line and column.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The words that it uses and that mean nothing to an exact count, such as `produce`.
+    pub fn ignored(&self) -> &[String] {
+        &self.ignored
+    }
+}
+
+impl FromStr for Script {
+    type Err = Error;
+
+    fn from_str(source: &str) -> Result<Self> {
+        let Parsed { tree, warnings, ignored } = syntax::parse(source)?;
+        Ok(Self { source: source.to_owned(), tree, warnings, ignored })
+    }
+}
+
+impl Job for Script {
+    type Answer = Odds;
+    const KIND: &'static str = "bridge-odds";
+}
+
+impl Work for Script {
+    fn rules(&self) -> Value {
+        self.source.as_str().into()
+    }
+
+    fn from_rules(rules: &Value) -> Result<Self> {
+        parse_rules::<String>(rules)?.parse()
+    }
+
+    fn bins(&self) -> usize {
+        self.tree.sums().len
+    }
+
+    fn plan(&self) -> Result<Deferred<'_, Plan<'_>>> {
+        plan::plan(&self.tree)
+    }
+
+    fn reference(&self) -> Result<Deferred<'_, Tally>> {
+        Ok(reference::count(&self.tree))
+    }
+
+    fn formula(&self) -> Result<Deferred<'_, Vec<BigInt>>> {
+        fail!(Input, "a script has no formula; use --backend gpu or cpu")
+    }
+
+    fn answer(&self, sums: &[BigInt]) -> Result<Odds> {
+        let layout = self.tree.sums();
+        let mut by_division = layout.divisions.iter().zip(&sums[1..]);
+        if let Some((&node, deals)) = by_division.find(|&(_, deals)| *deals != BigInt::ZERO) {
+            let cause = format!(
+                "division by zero, in {deals} deals; test the divisor first, with `and` or `?:`"
+            );
+            return Err(syntax::error_at(&self.source, self.tree.places[node], cause));
+        }
+        Ok(Odds::new(&self.tree, &layout, sums))
+    }
+}

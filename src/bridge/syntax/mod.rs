@@ -1,0 +1,10 @@
+//! Reads a script into a [`Tree`](super::tree::Tree).
+
+mod checks;
+mod expressions;
+mod functions;
+mod statements;
+mod tokens;
+
+pub(super) use statements::{Parsed, parse};
+pub(super) use tokens::error_at;
