@@ -1,0 +1,120 @@
+//! The commands, with their help. Each command's own flags are beside its code.
+
+use clap::{Parser, Subcommand};
+
+use crate::bench;
+use crate::commands::{
+    bingo_odds, bridge_odds, check, deals, devices, generate, merge, tickets, verify,
+};
+use crate::output::Format;
+
+/// Exact counts of bingo tickets and card deals, by visiting every layout on the GPU
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "Examples:
+  cardtally verify                                Recount the published figures
+  cardtally deals --unique 7 --backend all        Compare the backends
+  cardtally bridge-odds -e 'hcp(north) >= 20'     How often?
+
+Exit status: 0 answered; 1 nothing won, with check --exit-status; 2 bad input or a job past a limit;
+3 a device failed or is missing, or results disagree; 130 interrupted."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How to print the result
+    #[arg(long, global = true, value_enum, default_value_t, display_order = 100)]
+    pub format: Format,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Count bingo tickets, or strips of them
+    #[command(after_help = "Examples:
+  cardtally tickets
+  cardtally tickets --rows 4 --columns 9x10 --backend gpu,formula
+  cardtally tickets --strips")]
+    Tickets(tickets::Args),
+
+    /// Count card deals, when only the top cards of a suit are told apart
+    #[command(after_help = "Examples:
+  cardtally deals --unique 7 --explain
+  cardtally deals --table
+  cardtally deals --hands 3x10 --suits 4x8 --unique 8    Skat, with two cards undealt")]
+    Deals(deals::Args),
+
+    /// Say whether boards or tickets have won
+    #[command(after_help = "Examples:
+  cardtally check boards.csv --calls B7,I16,G60,O75
+  cardtally generate --count 3 | cardtally check
+  echo '[[1,\"x\",3],[4,\"x\",6],[7,\"x\",9]]' | cardtally check")]
+    Check(check::Args),
+
+    /// Draw tickets or strips, each as likely as any other
+    #[command(after_help = "Examples:
+  cardtally generate --count 6 --seed 1
+  cardtally generate --strips --count 100 --format csv
+  cardtally generate --index 0")]
+    Generate(generate::Args),
+
+    /// Give the chance of a bingo win by each call
+    #[command(after_help = "Examples:
+  cardtally bingo-odds
+  cardtally bingo-odds --cards 50 --pattern corners
+  cardtally bingo-odds --ticket")]
+    BingoOdds(bingo_odds::Args),
+
+    /// Answer a `dealer` script exactly, over all bridge deals
+    #[command(after_help = "Examples:
+  cardtally bridge-odds -e 'shape(north, any 4333 + any 4432 + any 5332) and hcp(north) >= 15'
+  cardtally bridge-odds -e 'action frequency (spades(north) + spades(south), 4, 11)'
+  cardtally bridge-odds script.dl --backend gpu,cpu")]
+    BridgeOdds(bridge_odds::Args),
+
+    /// Recount the published figures on every backend here
+    #[command(after_help = "Examples:
+  cardtally verify
+  cardtally verify --backend gpu --adapter 1")]
+    Verify(verify::Args),
+
+    /// Time every kernel on every backend and adapter here, in about a minute
+    #[command(after_help = "Examples:
+  cardtally bench
+  cardtally bench --kernel deals --runs 9 --format json")]
+    Bench(bench::Args),
+
+    /// List the adapters, and say which would be used
+    #[command(after_help = "Example:
+  cardtally devices")]
+    Devices(devices::Args),
+
+    /// Add up the shards of a count
+    #[command(after_help = "Example:
+  cardtally deals --shard 1/2 --format json > 1.json
+  cardtally deals --shard 2/2 --format json > 2.json
+  cardtally merge 1.json 2.json")]
+    Merge(merge::Args),
+
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Example:
+  source <(cardtally completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub fn may_use_gpu(&self) -> bool {
+        match self {
+            Self::Tickets(args) => args.counting.may_use_gpu(),
+            Self::Deals(args) => args.counting.may_use_gpu(),
+            Self::BingoOdds(args) => args.counting.may_use_gpu(),
+            Self::BridgeOdds(args) => args.counting.may_use_gpu(),
+            Self::Verify(_) | Self::Bench(_) | Self::Devices(_) => true,
+            Self::Check(_) | Self::Generate(_) | Self::Merge(_) | Self::Completions { .. } => false,
+        }
+    }
+}

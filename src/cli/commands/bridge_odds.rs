@@ -1,0 +1,239 @@
+//! `cardtally bridge-odds`
+
+use std::path::PathBuf;
+
+use cardtally::bridge::{Average, Axis, Frequency, Odds, Script};
+use cardtally::{BigRational, BigUint};
+use itertools::{Itertools, iproduct};
+use serde_json::{Value, json};
+
+use crate::counting::{CountingArgs, Present};
+use crate::failure::{Result, tell};
+use crate::input;
+use crate::numbers::{bar, chance, float, fraction, grouped, one_in, significant, strings};
+use crate::output::{Output, inert, printable};
+use crate::table::{Table, or_blank, row};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The script; - or none reads standard input
+    file: Option<PathBuf>,
+    /// The script itself, in place of a file
+    #[arg(short = 'e', value_name = "TEXT", conflicts_with = "file", allow_hyphen_values = true)]
+    text: Option<String>,
+    #[command(flatten)]
+    pub counting: CountingArgs,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<()> {
+    let script: Script = match &args.text {
+        Some(text) => text.parse()?,
+        None => input::read(args.file.as_deref(), str::parse)?,
+    };
+    script.warnings().iter().for_each(|warning| tell("warning", warning));
+    if !script.ignored().is_empty() {
+        tell(
+            "note",
+            format_args!(
+                "every deal is counted, so these are ignored: {}",
+                script.ignored().join(", ")
+            ),
+        );
+    }
+    args.counting.count_and_print(&script, out)
+}
+
+fn title(label: &str, expression: &str) -> String {
+    printable(if label.is_empty() { expression } else { label })
+}
+
+/// The names of an axis's bins.
+fn bin_names(axis: &Axis) -> Vec<String> {
+    let (below, above) = (format!("<{}", axis.range.start()), format!(">{}", axis.range.end()));
+    [below]
+        .into_iter()
+        .chain(axis.range.clone().map(|value| value.to_string()))
+        .chain([above])
+        .collect()
+}
+
+fn part(deals: &BigUint, of: &BigUint) -> f64 {
+    if *of == BigUint::ZERO {
+        0.0
+    } else {
+        float(&BigRational::new_raw(deals.clone().into(), of.clone().into()))
+    }
+}
+
+fn frequency_text(frequency: &Frequency, count: &BigUint, whole: bool) -> String {
+    let Frequency { label, rows, columns, counts, .. } = frequency;
+    let share = |deals: &BigUint| {
+        if whole { chance(part(deals, count), deals == count) } else { grouped(deals) }
+    };
+    // The bins beyond the range are shown only if something fell in them.
+    let is_shown =
+        |place: usize, len: usize, is_empty: bool| !is_empty || (1..len - 1).contains(&place);
+    let named = bin_names(rows).into_iter().zip(counts).enumerate();
+    let named = named.filter(|(place, (_, row))| {
+        is_shown(*place, counts.len(), row.iter().all(|deals| deals.bits() == 0))
+    });
+    let named = named.map(|(_, named)| named);
+    let Some(columns) = columns else {
+        let peak = counts.iter().flatten().max().unwrap_or(count);
+        let line = |(name, row): (String, &Vec<BigUint>)| match whole {
+            true => row![name, grouped(&row[0]), share(&row[0]), bar(part(&row[0], peak))],
+            false => row![name, grouped(&row[0])],
+        };
+        return format!(
+            "\n{}\n{}",
+            title(label, &rows.expression),
+            Table::of(named.map(line)).aligned(">>><")
+        );
+    };
+    let names = bin_names(columns);
+    let shown = (0..names.len())
+        .filter(|&c| is_shown(c, names.len(), counts.iter().all(|row| row[c].bits() == 0)))
+        .collect_vec();
+    let line = |first: String, cell: &dyn Fn(usize) -> String| {
+        [first].into_iter().chain(shown.iter().map(|&c| cell(c))).collect()
+    };
+    let table = Table::new(
+        line(String::new(), &|c| names[c].clone()),
+        named.map(|(name, row)| line(name, &|c| share(&row[c]))),
+    );
+    let axes =
+        format!("{} down, {} across", printable(&rows.expression), printable(&columns.expression));
+    let heading = if label.is_empty() { axes } else { format!("{}: {axes}", printable(label)) };
+    format!("\n{heading}\n{}", table.aligned(">"))
+}
+
+/// A deal is low or high by the first value that is outside its range.
+fn frequency_json(Frequency { label, rows, columns, counts, .. }: &Frequency) -> Value {
+    let inside = &counts[1..counts.len() - 1];
+    let [mut low, mut high] = [0, counts.len() - 1].map(|row| counts[row].iter().sum::<BigUint>());
+    let bin = |value: Value, deals: &BigUint| json!({ "value": value, "count": deals.to_string() });
+    let by_row = rows.range.clone().zip(inside);
+    let mut json = json!({ "label": label, "expression": rows.expression });
+    json["bins"] = match columns {
+        None => by_row.map(|(value, row)| bin(value.into(), &row[0])).collect(),
+        Some(columns) => {
+            low += inside.iter().map(|row| &row[0]).sum::<BigUint>();
+            high += inside.iter().filter_map(|row| row.last()).sum::<BigUint>();
+            json["second_expression"] = columns.expression.clone().into();
+            json["table"] = counts.iter().map(|row| strings(row)).collect();
+            iproduct!(by_row, (1..).zip(columns.range.clone()))
+                .map(|((a, row), (c, b))| bin(json!([a, b]), &row[c]))
+                .collect()
+        }
+    };
+    json["low"] = low.to_string().into();
+    json["high"] = high.to_string().into();
+    json
+}
+
+impl Present for Script {
+    fn text(&self, odds: &Odds, whole: bool) -> String {
+        let mut rows =
+            vec![row!["Deals", grouped(&odds.count)], row!["Out of", grouped(&odds.total)]];
+        if whole {
+            let shown = match float(&odds.probability) {
+                0.0 => "never".to_owned(),
+                _ if odds.count == odds.total => "100%".to_owned(),
+                value @ 0.999_999.. => chance(value, false),
+                value @ ..1e-9 => format!("{:.5e}%, or {}", 100.0 * value, one_in(value)),
+                value => format!("{}%, or {}", significant(100.0 * value, 6), one_in(value)),
+            };
+            rows.extend([row!["Fraction", fraction(&odds.probability)], row!["Chance", shown]]);
+        }
+        let average = |average: &Average| {
+            let name = title(&average.label, &average.expression);
+            match &average.value {
+                _ if !whole => row![name, "sum", grouped(&average.sum)],
+                Some(value) => row![name, significant(float(value), 7), format!("= {value}")],
+                None => row![name, "none", "as no deal matches"],
+            }
+        };
+        let averages = match &odds.averages[..] {
+            [] => String::new(),
+            averages => {
+                format!("\nAverages\n{}", Table::of(averages.iter().map(average)).aligned("<><"))
+            }
+        };
+        let frequencies = odds
+            .frequencies
+            .iter()
+            .map(|frequency| frequency_text(frequency, &odds.count, whole))
+            .join("");
+        Table::of(rows).aligned("<") + &averages + &frequencies
+    }
+
+    fn json(&self, odds: &Odds, whole: bool) -> Value {
+        let probability = Some(&odds.probability).filter(|_| whole);
+        let average = |average: &Average| {
+            let value = average.value.as_ref().filter(|_| whole);
+            json!({
+                "label": average.label,
+                "expression": average.expression,
+                "sum": average.sum.to_string(),
+                "value": value.map(float),
+                "fraction": value.map(fraction),
+            })
+        };
+        json!({
+            "count": odds.count.to_string(),
+            "total": odds.total.to_string(),
+            "probability": probability.map(float),
+            "fraction": probability.map(fraction),
+            "averages": odds.averages.iter().map(average).collect_vec(),
+            "frequencies": odds.frequencies.iter().map(frequency_json).collect_vec(),
+        })
+    }
+
+    fn csv(&self, odds: &Odds, whole: bool) -> Table {
+        let line = |kind: &str,
+                    label: &str,
+                    bins: [&str; 2],
+                    count: String,
+                    of: &BigUint,
+                    value: Option<f64>| {
+            let [of, value] = [Some(of.to_string()), value.map(|value| value.to_string())]
+                .map(|cell| or_blank(cell.filter(|_| whole)));
+            row![kind, inert(label), bins[0], bins[1], count, of, value]
+        };
+        let mut rows = vec![line(
+            "condition",
+            "",
+            ["", ""],
+            odds.count.to_string(),
+            &odds.total,
+            Some(float(&odds.probability)),
+        )];
+        for Average { label, expression, sum, value, .. } in &odds.averages {
+            rows.push(line(
+                "average",
+                &title(label, expression),
+                ["", ""],
+                sum.to_string(),
+                &odds.count,
+                value.as_ref().map(float),
+            ));
+        }
+        for frequency in &odds.frequencies {
+            let label = title(&frequency.label, &frequency.rows.expression);
+            let columns = frequency.columns.as_ref().map_or(vec![String::new()], bin_names);
+            for ((first, second), deals) in iproduct!(&bin_names(&frequency.rows), &columns)
+                .zip(frequency.counts.iter().flatten())
+            {
+                rows.push(line(
+                    "frequency",
+                    &label,
+                    [first, second],
+                    deals.to_string(),
+                    &odds.count,
+                    Some(part(deals, &odds.count)),
+                ));
+            }
+        }
+        Table::new(row!["kind", "label", "bin", "second_bin", "count", "total", "value"], rows)
+    }
+}

@@ -1,0 +1,180 @@
+//! `cardtally deals`
+
+use cardtally::deals::{self, Deck, Explanation, TableRow, Weights};
+use cardtally::{BigUint, Sizes};
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use crate::counting::{CountingArgs, Present, Report, extend};
+use crate::failure::Result;
+use crate::numbers::grouped;
+use crate::output::Output;
+use crate::table::{Table, row};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Cards told apart in each suit: one number, or one for each suit
+    #[arg(long, value_name = "LIST", default_value = "5")]
+    unique: Sizes,
+    /// Cards in each hand; 4x13 means four thirteens. The rest form an undealt pile
+    #[arg(long, value_name = "LIST", default_value = "4x13")]
+    hands: Sizes,
+    /// Cards in each suit
+    #[arg(long, value_name = "LIST", default_value = "4x13")]
+    suits: Sizes,
+    /// Count for every number of unique cards, from 0
+    #[arg(long, conflicts_with_all = ["unique", "weights", "explain"])]
+    table: bool,
+    /// List how the unique cards of a suit can lie, and the weight of each suit pattern
+    #[arg(long)]
+    weights: bool,
+    /// Show the formula for this count, and a PARI/GP expression for it
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    pub counting: CountingArgs,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<()> {
+    if args.table {
+        return args
+            .counting
+            .count_and_print(&deals::Table::new(&args.hands.0, &args.suits.0)?, out);
+    }
+    let deck = Deck::new(&args.hands.0, &args.suits.0, &args.unique.0)?;
+    let weights = args.weights.then(|| deck.weights()).transpose()?;
+    let mut report = Report::new(&deck, &args.counting.count(&deck, out)?, out.format);
+    if args.explain {
+        add_explanation(&mut report, deck.explain());
+    }
+    if let Some(weights) = weights {
+        add_weights(&mut report, &weights);
+    }
+    report.print(out)
+}
+
+fn add_explanation(report: &mut Report, Explanation { formula, pari, .. }: Explanation) {
+    match report {
+        Report::Text { answer, .. } => {
+            *answer += &format!("\nThis is {formula}.\n\nIn PARI/GP:\n{pari}\n")
+        }
+        Report::Json(json) => extend(json, json!({ "formula": formula, "pari": pari })),
+        Report::Csv(table) => {
+            let more =
+                [row!["formula", "pari"]].into_iter().chain(std::iter::repeat(row![formula, pari]));
+            *table = Table::of(
+                std::mem::take(table)
+                    .into_rows()
+                    .into_iter()
+                    .zip(more)
+                    .map(|(a, b)| [a, b].concat()),
+            );
+        }
+    }
+}
+
+fn add_weights(report: &mut Report, Weights { honours, patterns, .. }: &Weights) {
+    let dashed = |pattern: &[u32]| pattern.iter().join("-");
+    match report {
+        Report::Text { answer, .. } => {
+            let total = row![
+                "In all",
+                "",
+                "",
+                grouped(honours.iter().map(|split| &split.count).sum::<BigUint>())
+            ];
+            let splits = honours.iter().map(|s| {
+                row![
+                    dashed(&s.pattern),
+                    grouped(&s.combinations),
+                    grouped(&s.permutations),
+                    grouped(&s.count)
+                ]
+            });
+            let splits = Table::new(
+                row!["Honours", "Combinations", "Permutations", "Count"],
+                splits.chain([total]),
+            );
+            let patterns = Table::new(
+                row!["Pattern", "Weight"],
+                patterns.iter().map(|p| row![dashed(&p.pattern), grouped(&p.weight)]),
+            );
+            *answer += &format!("\n{}\n{}", splits.aligned("<>"), patterns.aligned("<>"));
+        }
+        Report::Json(json) => {
+            json["weights"] = patterns
+                .iter()
+                .map(|p| json!({ "pattern": p.pattern, "count": p.weight.to_string() }))
+                .collect();
+            let split = |split: &deals::HonourSplit| {
+                json!({
+                    "pattern": split.pattern,
+                    "combinations": split.combinations.to_string(),
+                    "permutations": split.permutations.to_string(),
+                    "count": split.count.to_string(),
+                })
+            };
+            json["honours"] = honours.iter().map(split).collect();
+        }
+        Report::Csv(table) => {
+            let splits = honours.iter().map(|s| {
+                row!["honours", dashed(&s.pattern), s.combinations, s.permutations, s.count]
+            });
+            let patterns =
+                patterns.iter().map(|p| row!["weights", dashed(&p.pattern), "", "", p.weight]);
+            *table = Table::new(
+                row!["table", "pattern", "combinations", "permutations", "count"],
+                splits.chain(patterns),
+            );
+        }
+    }
+}
+
+fn pile(deck: &Deck) -> String {
+    match deck.undealt() {
+        0 => String::new(),
+        1 => {
+            "The card left over forms an undealt pile, which counts as one more hand.\n".to_owned()
+        }
+        cards => format!(
+            "The {cards} cards left over form an undealt pile, which counts as one more hand.\n"
+        ),
+    }
+}
+
+impl Present for Deck {
+    fn text(&self, count: &BigUint, _: bool) -> String {
+        let [hands, suits, unique] =
+            [self.hands(), self.suits(), self.unique()].map(|sizes| Sizes(sizes.to_vec()));
+        format!(
+            "{} deals\nHands {hands}, suits {suits}, unique cards {unique}.\n{}",
+            grouped(count),
+            pile(self)
+        )
+    }
+
+    fn json(&self, count: &BigUint, _: bool) -> Value {
+        json!({ "count": count.to_string(), "undealt": self.undealt() })
+    }
+
+    fn csv(&self, count: &BigUint, _: bool) -> Table {
+        Table::new(row!["count", "undealt"], [row![count, self.undealt()]])
+    }
+}
+
+impl Present for deals::Table {
+    fn text(&self, rows: &Vec<TableRow>, _: bool) -> String {
+        let rows = rows.iter().map(|row| row![row.unique, grouped(&row.count)]);
+        Table::new(row!["Unique", "Deals"], rows).aligned(">") + &pile(self.deck())
+    }
+
+    fn json(&self, rows: &Vec<TableRow>, _: bool) -> Value {
+        let rows =
+            rows.iter().map(|row| json!({ "unique": row.unique, "count": row.count.to_string() }));
+        json!({ "table": rows.collect_vec(), "undealt": self.deck().undealt() })
+    }
+
+    fn csv(&self, rows: &Vec<TableRow>, _: bool) -> Table {
+        Table::new(row!["unique", "count"], rows.iter().map(|row| row![row.unique, row.count]))
+    }
+}

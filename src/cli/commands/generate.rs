@@ -1,0 +1,170 @@
+//! `cardtally generate`
+
+use std::fmt::Write;
+
+use cardtally::BigUint;
+use cardtally::tickets::{Draws, Numbering, Rules, StripNumbering, Strips, Ticket};
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::json;
+
+use super::tickets::RulesArgs;
+use crate::failure::{Failure, Result, tell};
+use crate::output::{Format, Output};
+use crate::table::{or_blank, row};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many tickets, or strips
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    count: u32,
+    /// Gives the same tickets on every platform and in every release [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Give the ticket or strip with this index, from 0, and with --count those after it
+    #[arg(long, value_name = "N", conflicts_with = "seed", value_parser = whole_number)]
+    index: Option<BigUint>,
+    /// Draw strips: tickets that hold every number once between them
+    #[arg(long)]
+    strips: bool,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+/// Counts are printed with commas, so they are taken back with them.
+fn whole_number(text: &str) -> std::result::Result<BigUint, &'static str> {
+    text.replace(',', "").parse().map_err(|_| "write a whole number, from 0")
+}
+
+#[derive(Serialize)]
+struct Drawn {
+    index: String,
+    rows: Vec<Vec<Option<u32>>>,
+}
+
+/// A strip, or a ticket alone.
+#[derive(Serialize)]
+struct Sheet {
+    index: Option<String>,
+    tickets: Vec<Drawn>,
+}
+
+struct Press {
+    tickets: Numbering,
+    strips: Option<StripNumbering>,
+}
+
+impl Press {
+    fn count(&self) -> &BigUint {
+        self.strips.as_ref().map_or(self.tickets.count(), StripNumbering::count)
+    }
+
+    fn sheet(&self, index: &BigUint) -> Result<Sheet> {
+        let Some(strips) = &self.strips else {
+            let only = Drawn { index: index.to_string(), rows: self.tickets.ticket(index)?.rows };
+            return Ok(Sheet { index: None, tickets: vec![only] });
+        };
+        let drawn = |ticket: Ticket| Drawn {
+            index: or_blank(self.tickets.index(&ticket)),
+            rows: ticket.rows,
+        };
+        Ok(Sheet {
+            index: Some(index.to_string()),
+            tickets: strips.strip(index)?.into_iter().map(drawn).collect(),
+        })
+    }
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<()> {
+    let rules = args.rules.rules()?;
+    if rules.per_row() == 0 {
+        return Err(Failure::input("a ticket without numbers cannot be printed; raise --per-row"));
+    }
+    let strips =
+        args.strips.then(|| StripNumbering::new(&Strips::new(rules.clone())?)).transpose()?;
+    let press = Press { tickets: Numbering::new(&rules)?, strips };
+    // Anything that can fail does so before the first line is printed.
+    press.sheet(&args.index.as_ref().map_or(BigUint::ZERO, |first| first + (args.count - 1)))?;
+    let (seed, indexes): (_, Box<dyn Iterator<Item = BigUint>>) = match &args.index {
+        Some(first) => (None, Box::new((0..args.count).map(move |after| first + after))),
+        None => {
+            let seed = args.seed.map_or_else(getrandom::u64, Ok);
+            let seed = seed.map_err(|cause| {
+                Failure::input(format!("the system has no random seed ({cause}); give --seed"))
+            })?;
+            (Some(seed), Box::new(Draws::new(seed, press.count()).take(args.count as usize)))
+        }
+    };
+    let sheets = indexes.map(|index| press.sheet(&index));
+
+    // `check` assumes the usual rules unless it is told otherwise.
+    let stated =
+        if rules == Rules::default() { String::new() } else { format!("# rules: {rules}\n") };
+    match out.format {
+        Format::Json => {
+            let head = [
+                ("seed", json!(seed.map(|seed| seed.to_string()))),
+                ("rules", json!(rules.to_string())),
+            ];
+            if args.strips {
+                out.json_list(&head, "strips", sheets)
+            } else {
+                out.json_list(&head, "tickets", sheets.map_ok(|sheet| sheet.tickets).flatten_ok())
+            }
+        }
+        Format::Text => {
+            out.text(&(stated + &seed.map_or(String::new(), |seed| format!("Seed {seed}\n\n"))))?;
+            let width = rules.columns().iter().sum::<u32>().to_string().len().max(2);
+            (1..)
+                .zip(sheets)
+                .try_for_each(|(number, sheet)| out.text(&text(number, &sheet?, width)))
+        }
+        Format::Csv => {
+            if let (Some(seed), None) = (seed, args.seed) {
+                tell("note", format_args!("the seed is {seed}"));
+            }
+            out.text(&stated)?;
+            let labels = ["strip", "ticket", "index", "row"]
+                .into_iter()
+                .skip(usize::from(!args.strips))
+                .map_into();
+            out.csv([labels
+                .chain((1..=rules.columns().len()).map(|column| format!("column {column}")))
+                .collect()])?;
+            (1..).zip(sheets).try_for_each(|(number, sheet)| out.csv(csv(number, &sheet?)))
+        }
+    }
+}
+
+fn text(number: usize, sheet: &Sheet, width: usize) -> String {
+    let mut text = String::from(if number == 1 { "" } else { "\n" });
+    // Writing to a string cannot fail.
+    for (place, Drawn { index, rows }) in (1..).zip(&sheet.tickets) {
+        let _ = match sheet.index {
+            Some(_) => writeln!(text, "Strip {number}, ticket {place}, index {index}"),
+            None => writeln!(text, "Ticket {number}, index {index}"),
+        };
+        for row in rows {
+            for (column, cell) in row.iter().enumerate() {
+                let shown: &dyn std::fmt::Display = cell.as_ref().map_or(&"--", |number| number);
+                let _ = write!(text, "{shown:>0$}", width + usize::from(column > 0));
+            }
+            text.push('\n');
+        }
+    }
+    text
+}
+
+fn csv(number: usize, sheet: &Sheet) -> impl Iterator<Item = Vec<String>> {
+    (1..).zip(&sheet.tickets).flat_map(move |(place, ticket)| {
+        (1..).zip(&ticket.rows).map(move |(row, cells)| {
+            let mut line = if sheet.index.is_some() {
+                row![number, place, ticket.index, row]
+            } else {
+                row![number, ticket.index, row]
+            };
+            line.extend(cells.iter().copied().map(or_blank));
+            line
+        })
+    })
+}

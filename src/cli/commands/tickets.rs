@@ -1,0 +1,104 @@
+//! `cardtally tickets`
+
+use cardtally::tickets::{Counts, Rules, Strips};
+use cardtally::{BigUint, Sizes};
+use serde_json::{Value, json};
+
+use crate::counting::{CountingArgs, Present};
+use crate::failure::Result;
+use crate::numbers::{grouped, strings};
+use crate::output::Output;
+use crate::table::{Table, row};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Count strips: tickets, in order, that hold every number once between them
+    #[arg(long)]
+    strips: bool,
+    #[command(flatten)]
+    rules: RulesArgs,
+    #[command(flatten)]
+    pub counting: CountingArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rules of a ticket")]
+pub struct RulesArgs {
+    /// Rows on a ticket
+    #[arg(long, value_name = "N", default_value_t = Rules::default().rows())]
+    rows: u32,
+    /// Numbers in each row
+    #[arg(long, value_name = "N", default_value_t = Rules::default().per_row())]
+    per_row: u32,
+    /// How many numbers each column draws on; 7x10 means seven tens
+    #[arg(long, value_name = "LIST", default_value_t = Sizes(Rules::default().columns().to_vec()))]
+    columns: Sizes,
+    /// The fewest numbers in a column
+    #[arg(long, value_name = "N", default_value_t = *Rules::default().fill().start())]
+    min_per_column: u32,
+    /// The most numbers in a column [default: the rows]
+    #[arg(long, value_name = "N")]
+    max_per_column: Option<u32>,
+}
+
+impl RulesArgs {
+    pub fn rules(&self) -> Result<Rules> {
+        let fill = self.min_per_column..=self.max_per_column.unwrap_or(self.rows);
+        Ok(Rules::new(self.rows, self.per_row, &self.columns.0, fill)?)
+    }
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<()> {
+    let rules = args.rules.rules()?;
+    if args.strips {
+        args.counting.count_and_print(&Strips::new(rules)?, out)
+    } else {
+        args.counting.count_and_print(&rules, out)
+    }
+}
+
+impl Present for Rules {
+    fn text(&self, counts: &Counts, _: bool) -> String {
+        let by_full = counts.by_full_columns.iter().enumerate().map(|(full, count)| match full {
+            0 => row!["  with no full column", grouped(count)],
+            1 => row!["  with exactly 1", grouped(count)],
+            _ => row![format!("  with {full}"), grouped(count)],
+        });
+        let last = [
+            row!["  with at least 1", grouped(&counts.any_full)],
+            row!["Valid layouts", grouped(&counts.layouts)],
+        ];
+        Table::new(row!["Tickets", grouped(&counts.count)], by_full.chain(last)).aligned("<>")
+    }
+
+    fn json(&self, counts: &Counts, _: bool) -> Value {
+        json!({
+            "count": counts.count.to_string(),
+            "layouts": counts.layouts.to_string(),
+            "by_full_columns": strings(&counts.by_full_columns),
+            "exactly_one_full": counts.exactly_one_full.to_string(),
+            "any_full": counts.any_full.to_string(),
+        })
+    }
+
+    fn csv(&self, counts: &Counts, _: bool) -> Table {
+        let mut header = row!["count", "layouts", "exactly_one_full", "any_full"];
+        header.extend((0..counts.by_full_columns.len()).map(|full| format!("full_columns_{full}")));
+        let totals = row![counts.count, counts.layouts, counts.exactly_one_full, counts.any_full];
+        Table::new(header, [[totals, strings(&counts.by_full_columns)].concat()])
+    }
+}
+
+impl Present for Strips {
+    fn text(&self, count: &BigUint, _: bool) -> String {
+        format!("Strips of {} tickets, in order  {}\n", self.tickets(), grouped(count))
+    }
+
+    fn json(&self, count: &BigUint, _: bool) -> Value {
+        json!({ "count": count.to_string(), "tickets_per_strip": self.tickets() })
+    }
+
+    fn csv(&self, count: &BigUint, _: bool) -> Table {
+        Table::new(row!["count", "tickets_per_strip"], [row![count, self.tickets()]])
+    }
+}

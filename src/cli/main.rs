@@ -1,0 +1,52 @@
+//! The `cardtally` command: a thin layer over the library, and the only part that prints.
+
+mod args;
+mod bench;
+mod commands;
+mod counting;
+mod drivers;
+mod failure;
+mod input;
+mod numbers;
+mod output;
+mod table;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::{Cli, Command};
+use failure::Result;
+use output::Output;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    if cli.command.may_use_gpu() {
+        drivers::quieten();
+    }
+    let mut out = Output::new(cli.format);
+    let status = run(cli.command, &mut out);
+    let flushed = out.flush();
+    status.and_then(|status| flushed.map(|()| status)).unwrap_or_else(failure::Failure::report)
+}
+
+fn run(command: Command, out: &mut Output) -> Result<ExitCode> {
+    match command {
+        Command::Check(args) => return commands::check::run(&args, out),
+        Command::Tickets(args) => commands::tickets::run(&args, out),
+        Command::Deals(args) => commands::deals::run(&args, out),
+        Command::Generate(args) => commands::generate::run(&args, out),
+        Command::BingoOdds(args) => commands::bingo_odds::run(&args, out),
+        Command::BridgeOdds(args) => commands::bridge_odds::run(&args, out),
+        Command::Verify(args) => commands::verify::run(&args, out),
+        Command::Bench(args) => bench::run(&args, out),
+        Command::Devices(args) => commands::devices::run(&args, out),
+        Command::Merge(args) => commands::merge::run(&args, out),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cardtally", &mut script);
+            out.text(&String::from_utf8_lossy(&script))
+        }
+    }?;
+    Ok(ExitCode::SUCCESS)
+}

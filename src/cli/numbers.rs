@@ -1,0 +1,92 @@
+//! Numbers as people read them.
+
+use std::time::Duration;
+
+use cardtally::BigRational;
+use itertools::Itertools;
+use num_traits::ToPrimitive;
+
+/// A whole number with commas between thousands.
+pub fn grouped(number: impl ToString) -> String {
+    let text = number.to_string();
+    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",");
+    format!("{sign}{groups}")
+}
+
+/// Counts as JSON has them.
+pub fn strings<T: ToString>(numbers: &[T]) -> Vec<String> {
+    numbers.iter().map(T::to_string).collect()
+}
+
+/// Always with a denominator.
+pub fn fraction(value: &BigRational) -> String {
+    format!("{}/{}", value.numer(), value.denom())
+}
+
+pub fn float(value: &BigRational) -> f64 {
+    value.to_f64().unwrap_or(f64::NAN)
+}
+
+/// To so many significant digits, or to the units if that is more.
+pub fn significant(value: f64, digits: i32) -> String {
+    let places = if value == 0.0 { 0 } else { digits - 1 - value.abs().log10().floor() as i32 };
+    format!("{value:.*}", places.max(0) as usize)
+}
+
+/// As in `1 in 20.55`, for a chance that is not zero.
+pub fn one_in(chance: f64) -> String {
+    match chance.recip() {
+        times @ ..1000.0 => format!("1 in {}", significant(times, 4)),
+        times @ ..1e15 => format!("1 in {}", grouped(times.round())),
+        times => format!("1 in {times:.3e}"),
+    }
+}
+
+/// A percentage that rounds neither to 0 nor to 100: a tiny chance is `1 in N`.
+pub fn chance(value: f64, is_certain: bool) -> String {
+    match value {
+        0.0 => "never".to_owned(),
+        ..1e-4 => one_in(value),
+        _ if is_certain => "100%".to_owned(),
+        0.999_999.. => ">99.9999%".to_owned(),
+        _ => format!("{:.4}%", 100.0 * value),
+    }
+}
+
+/// A bar for a part of the longest.
+pub fn bar(part: f64) -> String {
+    const LONGEST: f64 = 30.0;
+    "█".repeat((part * LONGEST).round() as usize)
+}
+
+pub fn time(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ ..1e-3 => format!("{:.3} ms", seconds * 1e3),
+        seconds @ ..1.0 => format!("{} ms", significant(seconds * 1e3, 3)),
+        seconds => format!("{} s", significant(seconds, 3)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chance_never_reads_as_none_or_certain_unless_it_is() {
+        assert_eq!(chance(0.0, false), "never");
+        assert_eq!(chance(1e-7, false), "1 in 10,000,000");
+        assert_eq!(chance(2e-29, false), "1 in 5.000e28");
+        assert_eq!(chance(0.25, false), "25.0000%");
+        assert_eq!(chance(1.0, false), ">99.9999%");
+        assert_eq!(chance(1.0, true), "100%");
+    }
+
+    #[test]
+    fn thousands_are_grouped_after_the_sign() {
+        assert_eq!(
+            [0, 999, -100_000, 1_234_567].map(grouped),
+            ["0", "999", "-100,000", "1,234,567"]
+        );
+    }
+}

@@ -1,0 +1,89 @@
+//! Standard output, in the format that was asked for.
+
+use std::io::{self, BufWriter, Write};
+
+use serde_json::Value;
+
+use crate::failure::Result;
+use crate::table::Table;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+pub struct Output {
+    pub format: Format,
+    /// Whether text may be coloured: on a terminal, unless `NO_COLOR` says otherwise.
+    pub colour: bool,
+    stream: BufWriter<Box<dyn Write>>,
+}
+
+impl Output {
+    pub fn new(format: Format) -> Self {
+        let colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+        let stream: Box<dyn Write> =
+            if colour { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
+        Self { format, colour, stream: BufWriter::with_capacity(1 << 16, stream) }
+    }
+
+    /// Prints a result, making only the form that is wanted.
+    pub fn report(
+        &mut self,
+        text: impl FnOnce() -> String,
+        json: impl FnOnce() -> Value,
+        csv: impl FnOnce() -> Table,
+    ) -> Result<()> {
+        match self.format {
+            Format::Text => self.text(&text()),
+            Format::Json => self.text(&format!("{}\n", json())),
+            Format::Csv => self.csv(csv().into_rows()),
+        }
+    }
+
+    pub fn text(&mut self, text: &str) -> Result<()> {
+        Ok(self.stream.write_all(text.as_bytes())?)
+    }
+
+    /// Prints one JSON object: the keys of `head`, and then a list that is made as it is written.
+    pub fn json_list(
+        &mut self,
+        head: &[(&str, Value)],
+        key: &str,
+        items: impl Iterator<Item = Result<impl serde::Serialize>>,
+    ) -> Result<()> {
+        let head: String = head.iter().map(|(key, value)| format!("\"{key}\":{value},")).collect();
+        self.text(&format!("{{{head}\"{key}\":["))?;
+        for (place, item) in items.enumerate() {
+            self.text(if place == 0 { "" } else { "," })?;
+            serde_json::to_writer(&mut self.stream, &item?).map_err(io::Error::from)?;
+        }
+        self.text("]}\n")
+    }
+
+    pub fn csv(&mut self, rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in rows {
+            writer.write_record(row).map_err(io::Error::from)?;
+        }
+        Ok(self.stream.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)?)
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        Ok(self.stream.flush()?)
+    }
+}
+
+/// A user's label on one line, unable to steer a terminal.
+pub fn printable(label: &str) -> String {
+    label.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// A user's label in CSV, which a spreadsheet must not take for a formula.
+pub fn inert(label: &str) -> String {
+    let label = printable(label);
+    if label.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{label}") } else { label }
+}

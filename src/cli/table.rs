@@ -1,0 +1,50 @@
+//! Rows of cells, for aligned text and for CSV.
+
+use itertools::Itertools;
+
+/// A row, from cells of any printable types.
+macro_rules! row {
+    ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
+}
+pub(crate) use row;
+
+/// The first row is the header, if there is one.
+#[derive(Default)]
+pub struct Table(Vec<Vec<String>>);
+
+impl Table {
+    pub fn new(header: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        Self([header].into_iter().chain(rows).collect())
+    }
+
+    pub fn of(rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        Self(rows.into_iter().collect())
+    }
+
+    pub fn into_rows(self) -> Vec<Vec<String>> {
+        self.0
+    }
+
+    /// `sides` has `<` or `>` for each column, to align it left or right. Its last serves the rest.
+    pub fn aligned(&self, sides: &str) -> String {
+        let columns = self.0.iter().map(Vec::len).max().unwrap_or(0);
+        let width = |column: usize| {
+            self.0.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max()
+        };
+        let widths = (0..columns).filter_map(width).collect_vec();
+        let line = |row: &Vec<String>| {
+            let sides = sides.chars().chain(sides.chars().last().into_iter().cycle());
+            let pad = |((cell, width), side): ((&String, &usize), char)| {
+                let padding = " ".repeat(width - cell.chars().count());
+                if side == '<' { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+            };
+            format!("{}\n", row.iter().zip(&widths).zip(sides).map(pad).join("  ").trim_end())
+        };
+        self.0.iter().map(line).collect()
+    }
+}
+
+/// A cell that may be empty.
+pub fn or_blank(value: Option<impl ToString>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
+}
