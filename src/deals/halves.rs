@@ -2,28 +2,43 @@
 
 use std::{
     ops::Range,
-    sync::{Arc, PoisonError, RwLock},
+    sync::{
+        Arc, PoisonError, RwLock,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
 };
 
 use rustc_hash::FxHashMap;
 
 use super::weights::{START, State, WeightTable};
-use crate::engine::Weight;
+use crate::engine::{Batch, List, Weight};
 use crate::math::{Compositions, count_compositions};
 
 /// The memo is emptied when its keys reach this many numbers, so that memory stays bounded.
 const MEMO_NUMBERS: usize = 1 << 22;
+
+/// Longer lists are made a piece at a time, and never kept.
+const LONGEST_KEPT: u128 = 1 << 18;
 
 /// Some of the suits. A *room* says how many of their cards each hand gets.
 pub(super) struct Half<W> {
     suits: Vec<Arc<WeightTable<W>>>,
     /// Counts by sorted room. The room's total tells how many suits are left.
     memo: RwLock<FxHashMap<Vec<u32>, u128>>,
+    /// Whole lists of products by sorted room, and how many more products may be kept.
+    kept: RwLock<FxHashMap<Vec<u32>, Arc<[W]>>>,
+    allowance: AtomicUsize,
 }
 
 impl<W: Weight> Half<W> {
-    pub(super) fn new(suits: Vec<Arc<WeightTable<W>>>) -> Self {
-        Self { suits, memo: RwLock::default() }
+    /// It keeps up to `allowance` products for later use.
+    pub(super) fn new(suits: Vec<Arc<WeightTable<W>>>, allowance: usize) -> Self {
+        Self {
+            suits,
+            memo: RwLock::default(),
+            kept: RwLock::default(),
+            allowance: allowance.into(),
+        }
     }
 
     pub(super) fn cards(&self) -> u32 {
@@ -59,8 +74,36 @@ impl<W: Weight> Half<W> {
         count
     }
 
-    /// The half-products of the ways with these ranks, in lexicographic order of their lengths.
-    pub(super) fn products(&self, room: &[u32], ranks: &Range<u128>) -> Vec<W> {
+    /// Loads the half-products of the ways with these ranks.
+    ///
+    /// Weights do not care which hand is which, so ways are ranked as if the room were sorted, and
+    /// rooms that differ only in order share a list.
+    pub(super) fn load(&self, room: &[u32], ranks: &Range<u128>, batch: &mut Batch) -> Vec<List> {
+        let mut room = room.to_vec();
+        room.sort_unstable();
+        match self.whole_list(&room) {
+            Some(list) => batch.push_limbs(&list[ranks.start as usize..ranks.end as usize]),
+            None => batch.push_limbs(&self.products(&room, ranks)),
+        }
+    }
+
+    fn whole_list(&self, room: &[u32]) -> Option<Arc<[W]>> {
+        if let Some(list) = self.kept.read().unwrap_or_else(PoisonError::into_inner).get(room) {
+            return Some(Arc::clone(list));
+        }
+        let len = Some(self.count(0, room)).filter(|len| (2..=LONGEST_KEPT).contains(len))?;
+        let with_key = len as usize + room.len() + 16;
+        self.allowance.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(with_key)).ok()?;
+        let list: Arc<[W]> = self.products(room, &(0..len)).into();
+        self.kept
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(room.to_vec(), Arc::clone(&list));
+        Some(list)
+    }
+
+    /// In lexicographic order of the lengths.
+    fn products(&self, room: &[u32], ranks: &Range<u128>) -> Vec<W> {
         let wanted = (ranks.end - ranks.start) as usize;
         let found = Vec::with_capacity(wanted);
         let mut walk = Walk { half: self, room: room.to_vec(), skip: ranks.start, wanted, found };

@@ -19,13 +19,17 @@ use crate::engine::{
 use crate::error::Result;
 use crate::math::{Compositions, binomial, count_compositions};
 
+/// What a plan may spend on keeping lists of half-products.
+const KEPT_BYTES: usize = 128 << 20;
+
 /// A section for each deck. The decks differ only in their unique cards.
 pub(super) fn plan(decks: &[Deck]) -> Result<Deferred<'_, Plan<'_>>> {
     let splits: Vec<_> = decks.iter().map(Split::new).try_collect()?;
     let sizes = splits[0].sizes();
     let cost = splits.iter().map(|split| split.cost(&sizes)).sum();
-    let section = |(bin, split): (u32, Split)| -> Box<dyn Section> {
-        with_weight_type!(split.width, W => Box::new(Dealprints::<W>::new(split, bin)))
+    let kept_bytes = KEPT_BYTES / decks.len();
+    let section = move |(bin, split): (u32, Split)| -> Box<dyn Section> {
+        with_weight_type!(split.width, W => Box::new(Dealprints::<W>::new(split, bin, kept_bytes)))
     };
     Ok(Deferred::new(cost, move || {
         Ok((0..).zip(splits).map(|split| section(split) as _).collect())
@@ -104,22 +108,29 @@ impl Split {
 
 struct Dealprints<W> {
     hands: Vec<u32>,
-    left: Half<W>,
-    right: Half<W>,
+    left: Arc<Half<W>>,
+    right: Arc<Half<W>>,
     width: Width,
     bin: u32,
 }
 
 impl<W: Weight> Dealprints<W> {
-    fn new(Split { hands, halves, width }: Split, bin: u32) -> Self {
+    fn new(Split { hands, halves, width }: Split, bin: u32, kept_bytes: usize) -> Self {
+        let ascending = hands.iter().rev().copied().collect_vec();
         let mut tables = FxHashMap::default();
         let mut table = |suit: Suit| {
             Arc::clone(
-                tables.entry(suit).or_insert_with(|| Arc::new(WeightTable::new(&hands, suit))),
+                tables.entry(suit).or_insert_with(|| Arc::new(WeightTable::new(&ascending, suit))),
             )
         };
-        let [left, right] =
-            halves.map(|suits| Half::new(suits.into_iter().map(&mut table).collect()));
+        let are_alike = halves[0] == halves[1];
+        let heap_bytes = if width.bits > 128 { 32 + width.bits as usize / 8 } else { 0 };
+        let allowance = kept_bytes / (size_of::<W>() + heap_bytes) / if are_alike { 1 } else { 2 };
+        let mut half = |suits: &[Suit]| {
+            Arc::new(Half::new(suits.iter().copied().map(&mut table).collect(), allowance))
+        };
+        let left = half(&halves[0]);
+        let right = if are_alike { Arc::clone(&left) } else { half(&halves[1]) };
         Self { hands, left, right, width, bin }
     }
 
@@ -143,8 +154,8 @@ impl<W: Weight> Section for Dealprints<W> {
 
     fn load(&self, unit: &Unit, batch: &mut Batch) {
         let room = &unit.join.key;
-        let left = batch.push_limbs(&self.left.products(room, &unit.rows));
-        let right = batch.push_limbs(&self.right.products(&self.rest(room), &unit.columns));
+        let left = self.left.load(room, &unit.rows, batch);
+        let right = self.right.load(&self.rest(room), &unit.columns, batch);
         batch.push_products(&left, &right, self.bin);
     }
 

@@ -2,32 +2,36 @@
 
 use num_bigint::BigUint;
 use num_integer::binomial;
-use rustc_hash::FxHashMap;
 
 use super::{Deck, deck::Suit, estimate};
 use crate::engine::{Cost, Deferred, Tally};
 use crate::math::{Exact, count_compositions};
 
-/// A suit's remembered weights are forgotten when their keys reach this many numbers.
-const REMEMBERED_NUMBERS: usize = 1 << 23;
-
 pub(super) fn count(decks: &[Deck]) -> Deferred<'_, Tally> {
     let hands = decks[0].hands_and_pile();
     let layouts = estimate::tables(&hands, decks[0].suits());
-    let per_layout = 7e-9 * hands.len() as f64;
     let cost = |deck: &Deck| {
         let weighing = |suit: Suit| {
-            let terms = hands.len() as f64 * f64::from(suit.unique + 1).powi(2);
-            count_compositions::<f64>(&hands, suit.cards) * terms * 1e-7
+            let lengths = count_compositions::<f64>(&hands, suit.cards) * hands.len() as f64;
+            let serial_seconds = lengths * f64::from(suit.unique + 1).powi(2) * 1e-7;
+            let bytes = lengths * (32.0 + f64::from(suit.unique) / 8.0) / decks.len() as f64;
+            Cost { serial_seconds, bytes, ..Cost::default() }
         };
-        let weights: f64 = deck.each_suit().map(weighing).sum();
-        Cost { layouts, serial_seconds: layouts * per_layout + weights, ..Cost::default() }
+        let visiting = Cost {
+            layouts,
+            serial_seconds: layouts * 5e-9 * hands.len() as f64,
+            ..Cost::default()
+        };
+        deck.each_suit().map(weighing).chain([visiting]).sum::<Cost>()
     };
     Deferred::new(decks.iter().map(cost).sum(), move || {
         let mut tally = Tally::zero(0);
         for deck in decks {
-            let mut dealer = Dealer::new(deck);
-            dealer.deal_suit(0, &Exact::ONE);
+            let splits = |suit: Suit| {
+                (suit.cards, Splits::new(&hands, suit.cards, suit.unique, &mut Vec::new()))
+            };
+            let mut dealer = Dealer { room: hands.clone(), total: Exact::ZERO, visited: 0 };
+            dealer.deal(&deck.each_suit().map(splits).collect::<Vec<_>>(), &Exact::ONE);
             tally.sums.push(dealer.total.into());
             tally.visited += dealer.visited;
         }
@@ -35,66 +39,82 @@ pub(super) fn count(decks: &[Deck]) -> Deferred<'_, Tally> {
     })
 }
 
+/// The ways to split what is left of a suit among the hands that are left, as a tree.
+enum Splits {
+    /// By the next hand's length, from `shortest` up.
+    Choices {
+        shortest: u32,
+        rest: Vec<Splits>,
+    },
+    Weight(Exact),
+}
+
+impl Splits {
+    fn new(hands: &[u32], cards: u32, unique: u32, lengths: &mut Vec<u32>) -> Self {
+        let Some((&hand, later)) = hands.split_first() else {
+            return Self::Weight(weigh(lengths, unique).into());
+        };
+        let shortest = cards.saturating_sub(later.iter().sum());
+        let with_length = |length| {
+            lengths.push(length);
+            let rest = Self::new(later, cards - length, unique, lengths);
+            lengths.pop();
+            rest
+        };
+        Self::Choices { shortest, rest: (shortest..=cards.min(hand)).map(with_length).collect() }
+    }
+
+    #[inline]
+    fn after(&self, length: u32) -> &Self {
+        match self {
+            Self::Choices { shortest, rest } => &rest[(length - shortest) as usize],
+            Self::Weight(_) => self,
+        }
+    }
+}
+
 struct Dealer {
-    suits: Vec<Suit>,
     /// What each hand still needs.
     room: Vec<u32>,
-    /// Each suit's length in each hand.
-    lengths: Vec<Vec<u32>>,
-    weights: Vec<FxHashMap<Vec<u32>, Exact>>,
     total: Exact,
     visited: u128,
 }
 
 impl Dealer {
-    fn new(deck: &Deck) -> Self {
-        let (room, suits) = (deck.hands_and_pile(), deck.suits().len());
-        Self {
-            suits: deck.each_suit().collect(),
-            lengths: vec![vec![0; room.len()]; suits],
-            room,
-            weights: vec![FxHashMap::default(); suits],
-            total: Exact::ZERO,
-            visited: 0,
+    fn deal(&mut self, suits: &[(u32, Splits)], product: &Exact) {
+        match suits {
+            // The last suit fills the room that is left.
+            [(_, splits)] => {
+                if let Splits::Weight(weight) =
+                    self.room.iter().fold(splits, |splits, &length| splits.after(length))
+                {
+                    self.total.add_product(product, weight);
+                    self.visited += 1;
+                }
+            }
+            [(cards, splits), later @ ..] => self.give(0, *cards, splits, later, product),
+            [] => {}
         }
     }
 
-    fn deal_suit(&mut self, suit: usize, product: &Exact) {
-        if suit + 1 < self.suits.len() {
-            return self.give(suit, 0, self.suits[suit].cards, product);
-        }
-        // The last suit fills the room that is left.
-        self.lengths[suit].copy_from_slice(&self.room);
-        let product = self.times_weight(product, suit);
-        self.total.add(&product);
-        self.visited += 1;
-    }
-
-    /// Gives `cards` of a suit to `hand` and the hands after it, in every way.
-    fn give(&mut self, suit: usize, hand: usize, cards: u32, product: &Exact) {
-        if hand == self.room.len() {
-            let product = self.times_weight(product, suit);
-            return self.deal_suit(suit + 1, &product);
-        }
+    /// Gives `cards` of a suit to `hand` and the hands after it, in every way, and deals the rest.
+    fn give(
+        &mut self,
+        hand: usize,
+        cards: u32,
+        splits: &Splits,
+        suits: &[(u32, Splits)],
+        product: &Exact,
+    ) {
         let later: u32 = self.room[hand + 1..].iter().sum();
         for length in cards.saturating_sub(later)..cards.min(self.room[hand]) + 1 {
-            self.lengths[suit][hand] = length;
             self.room[hand] -= length;
-            self.give(suit, hand + 1, cards - length, product);
+            match splits.after(length) {
+                Splits::Weight(weight) => self.deal(suits, &product.times(weight)),
+                rest => self.give(hand + 1, cards - length, rest, suits, product),
+            }
             self.room[hand] += length;
         }
-    }
-
-    fn times_weight(&mut self, product: &Exact, suit: usize) -> Exact {
-        let (lengths, remembered) = (&self.lengths[suit], &mut self.weights[suit]);
-        if let Some(weight) = remembered.get(lengths) {
-            return product.times(weight);
-        }
-        if remembered.len() * (lengths.len() + 24) * self.suits.len() > REMEMBERED_NUMBERS {
-            remembered.clear();
-        }
-        let weight = weigh(lengths, self.suits[suit].unique).into();
-        product.times(remembered.entry(lengths.clone()).or_insert(weight))
     }
 }
 

@@ -37,10 +37,10 @@ pub(super) fn with_another_hand(
 }
 
 impl<W: Weight> WeightTable<W> {
-    /// `hands` is largest first.
+    /// The hands take their steps in this order.
     pub(super) fn new(hands: &[u32], suit: Suit) -> Self {
         let unique = suit.unique as usize;
-        let longest = suit.unique.min(hands[0]);
+        let longest = suit.unique.min(hands.iter().copied().max().unwrap_or(0));
         let pascal = pascal(unique);
         let mut table = Self { cards: suit.cards, longest, next: Vec::new(), weights: Vec::new() };
         let mut level = vec![(Vec::new(), vec![BigUint::one()])];
@@ -96,7 +96,7 @@ pub(super) fn bound(hands: &[u32], suit: Suit) -> BigUint {
     BigUint::from(hands.iter().filter(|&&cards| cards > 0).count()).pow(suit.unique)
 }
 
-/// What it takes to build the table.
+/// What it takes to build the table. `hands` is largest first.
 pub(super) fn cost(hands: &[u32], suit: Suit) -> Cost {
     let longest = suit.unique.min(hands[0]);
     let in_box = |parts: usize| estimate::partitions(suit.cards, parts, longest);

@@ -5,7 +5,7 @@ use crate::error::{Result, fail};
 /// A job expected to take longer than this is refused, unless it is forced.
 pub(super) const MAX_SECONDS: f64 = 3600.0;
 /// What tables may take. Batches, the driver and the program share the rest of 1 GiB.
-const MAX_TABLE_BYTES: f64 = 640.0 * 1024.0 * 1024.0;
+const MAX_TABLE_BYTES: f64 = 600.0 * 1024.0 * 1024.0;
 /// Positions in a plan are `u128`; this leaves room for the error of an estimate.
 const MAX_LAYOUTS: f64 = 1e30;
 

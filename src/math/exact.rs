@@ -14,25 +14,35 @@ impl Exact {
     pub(crate) const ZERO: Self = Self::Small(0);
     pub(crate) const ONE: Self = Self::Small(1);
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn times(&self, other: &Self) -> Self {
         if let (Self::Small(a), Self::Small(b)) = (self, other)
             && let Some(product) = a.checked_mul(*b)
         {
             return Self::Small(product);
         }
-        Self::Big(self.to_big() * other.to_big())
+        Self::Big(self.big_product(other))
     }
 
-    #[inline]
-    pub(crate) fn add(&mut self, other: &Self) {
-        if let (Self::Small(a), Self::Small(b)) = (&mut *self, other)
-            && let Some(sum) = a.checked_add(*b)
+    #[inline(always)]
+    pub(crate) fn add_product(&mut self, a: &Self, b: &Self) {
+        if let (Self::Small(total), Self::Small(a), Self::Small(b)) = (&mut *self, a, b)
+            && let Some(sum) = a.checked_mul(*b).and_then(|product| product.checked_add(*total))
         {
-            *a = sum;
+            *total = sum;
         } else {
-            *self = Self::Big(self.to_big() + other.to_big());
+            *self = Self::Big(self.to_big() + a.big_product(b));
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.add_product(other, &Self::ONE);
+    }
+
+    #[cold]
+    fn big_product(&self, other: &Self) -> BigUint {
+        self.to_big() * other.to_big()
     }
 
     /// Divides by `radix`, and returns the remainder.

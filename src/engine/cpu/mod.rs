@@ -87,27 +87,40 @@ fn work_until(
 
 /// Visits every pair of the blocks, with the widest vector instructions that this processor has.
 pub(super) fn run_blocks(kernel: &Kernel, words: &[u32], blocks: &[Block], into: &mut Subtotals) {
-    Arch::new().dispatch(Blocks { kernel, words, blocks, into });
+    match Arch::new() {
+        #[cfg(target_arch = "x86_64")]
+        Arch::V4(isa) => {
+            Simd::vectorize(isa, Blocks { multiplier: isa, kernel, words, blocks, into })
+        }
+        #[cfg(target_arch = "x86_64")]
+        Arch::V3(isa) => {
+            Simd::vectorize(isa, Blocks { multiplier: isa, kernel, words, blocks, into })
+        }
+        other => {
+            other.dispatch(Blocks { multiplier: product::Portable, kernel, words, blocks, into })
+        }
+    }
 }
 
-struct Blocks<'a> {
+struct Blocks<'a, M> {
+    multiplier: M,
     kernel: &'a Kernel,
     words: &'a [u32],
     blocks: &'a [Block],
     into: &'a mut Subtotals,
 }
 
-impl WithSimd for Blocks<'_> {
+impl<M: product::Multiplier> WithSimd for Blocks<'_, M> {
     type Output = ();
 
-    /// The kernels are plain loops, inlined here so that each instruction set gets its own copy.
+    /// The kernels are inlined here, so that each instruction set gets its own copy.
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) {
-        let Self { kernel, words, blocks, into } = self;
+        let Self { multiplier, kernel, words, blocks, into } = self;
         match kernel {
             Kernel::Product => {
                 for block in blocks {
-                    into.add(block.label, 0, product::visit(words, block));
+                    into.add(block.label, 0, product::visit(multiplier, words, block));
                 }
             }
             &Kernel::Cover { words: stride, need } => {

@@ -2,25 +2,130 @@
 
 use crate::engine::batch::{Block, List, MAX_RUN, PADDING, Subtotal};
 
-/// Multiplies each held limb by each streamed one. `LIMB_BITS` is such that no sum here wraps.
+type Tile = [u32; PADDING];
+
+/// Multiplies each held limb by each streamed one.
 #[inline(always)]
-pub(super) fn visit(words: &[u32], block: &Block) -> Subtotal {
-    let padded = |list: List| &words[list.start..][..list.len.next_multiple_of(PADDING)];
+pub(super) fn visit(multiplier: impl Multiplier, words: &[u32], block: &Block) -> Subtotal {
+    let tiles =
+        |list: List| words[list.start..][..list.len.next_multiple_of(PADDING)].as_chunks().0;
     let mut found = Subtotal::default();
-    let (tiles, _) = padded(block.held).as_chunks::<PADDING>();
-    for (run_index, run) in padded(block.streamed).chunks(MAX_RUN).enumerate() {
+    for (run_index, run) in tiles(block.streamed).chunks(MAX_RUN / PADDING).enumerate() {
         let columns = MAX_RUN.min(block.streamed.len - run_index * MAX_RUN);
-        for (tile_index, tile) in tiles.iter().enumerate() {
-            // A sum for each held limb, or the compiler would add the limbs first and multiply once.
-            let mut sums = [0u64; PADDING];
-            for &streamed in run {
-                for (sum, &held) in sums.iter_mut().zip(tile) {
-                    *sum = sum.wrapping_add(u64::from(held).wrapping_mul(streamed.into()));
-                }
-            }
-            found.sum += u128::from(sums.iter().sum::<u64>());
+        for (tile_index, tile) in tiles(block.held).iter().enumerate() {
+            found.sum += u128::from(multiplier.add_products(tile, run));
             found.visits += (PADDING.min(block.held.len - tile_index * PADDING) * columns) as u64;
         }
     }
     found
+}
+
+/// An instruction set's way to do the innermost loop. `LIMB_BITS` is such that no sum wraps.
+///
+/// Each keeps a sum for each held limb, or the compiler would add the limbs and multiply once.
+pub(super) trait Multiplier: Copy {
+    fn add_products(self, held: &Tile, run: &[Tile]) -> u64;
+}
+
+/// Plain loops, for the compiler to vectorise as it can.
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl Multiplier for Portable {
+    #[inline(always)]
+    fn add_products(self, held: &Tile, run: &[Tile]) -> u64 {
+        let mut sums = [0u64; PADDING];
+        for &streamed in run.as_flattened() {
+            for (sum, &held) in sums.iter_mut().zip(held) {
+                *sum = sum.wrapping_add(u64::from(held).wrapping_mul(streamed.into()));
+            }
+        }
+        sums.iter().sum()
+    }
+}
+
+/// Left to itself, the compiler picks a 64-bit multiplication where one of 32 bits by 32 will do.
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use pulp::{cast, x86::V3, x86::V4};
+
+    use super::{Multiplier, PADDING, Tile};
+
+    impl Multiplier for V4 {
+        #[inline(always)]
+        fn add_products(self, held: &Tile, run: &[Tile]) -> u64 {
+            let isa = self.avx512f;
+            let mut sums = [isa._mm512_setzero_si512(); PADDING];
+            for &streamed in run {
+                let streamed = isa._mm512_cvtepu32_epi64(cast(streamed));
+                for (sum, &held) in sums.iter_mut().zip(held) {
+                    *sum = isa
+                        ._mm512_add_epi64(*sum, isa._mm512_mul_epu32(cast([held; 16]), streamed));
+                }
+            }
+            let mut total = isa._mm512_setzero_si512();
+            for sum in sums {
+                total = isa._mm512_add_epi64(total, sum);
+            }
+            cast::<_, [u64; 8]>(total).iter().sum()
+        }
+    }
+
+    impl Multiplier for V3 {
+        #[inline(always)]
+        fn add_products(self, held: &Tile, run: &[Tile]) -> u64 {
+            let isa = self.avx2;
+            let mut total = cast([0u64; 4]);
+            // Half a tile at a time fits the sixteen registers.
+            for held in held.as_chunks::<4>().0 {
+                let mut sums = [[cast([0u64; 4]); 2]; 4];
+                for &streamed in run {
+                    let (even, odd) = (cast(streamed), isa._mm256_srli_epi64::<32>(cast(streamed)));
+                    for ([of_even, of_odd], &held) in sums.iter_mut().zip(held) {
+                        *of_even = isa._mm256_add_epi64(
+                            *of_even,
+                            isa._mm256_mul_epu32(cast([held; 8]), even),
+                        );
+                        *of_odd = isa
+                            ._mm256_add_epi64(*of_odd, isa._mm256_mul_epu32(cast([held; 8]), odd));
+                    }
+                }
+                for &sum in sums.as_flattened() {
+                    total = isa._mm256_add_epi64(total, sum);
+                }
+            }
+            cast::<_, [u64; 4]>(total).iter().sum()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::limbs::LIMB_BITS;
+
+    fn agrees_with_u128(multiplier: impl Multiplier) {
+        let largest = (1 << LIMB_BITS) - 1;
+        let mixed = |seed: u32| -> Tile {
+            std::array::from_fn(|i| (seed + i as u32).wrapping_mul(0x9e37_79b1) & largest)
+        };
+        let full = ([largest; PADDING], vec![[largest; PADDING]; MAX_RUN / PADDING]);
+        for (held, run) in [full, (mixed(1), vec![mixed(20), mixed(40), mixed(60)])] {
+            let sum = |limbs: &[u32]| limbs.iter().map(|&limb| u128::from(limb)).sum::<u128>();
+            assert_eq!(
+                u128::from(multiplier.add_products(&held, &run)),
+                sum(&held) * sum(run.as_flattened())
+            );
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_here_is_exact_up_to_the_fullest_task() {
+        agrees_with_u128(Portable);
+        #[cfg(target_arch = "x86_64")]
+        {
+            pulp::x86::V3::try_new().map(agrees_with_u128);
+            pulp::x86::V4::try_new().map(agrees_with_u128);
+        }
+    }
 }
