@@ -212,3 +212,30 @@ impl<W: Weight> Walk<'_, W> {
         rest.inspect(|&rest| self.skip = rest).is_some()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::deals::deck::Suit;
+
+    #[test]
+    fn any_piece_of_a_list_can_be_made_alone() {
+        for (room, suits) in [
+            (&[1, 2, 3, 4][..], &[2, 1, 3, 4][..]),
+            (&[2, 2, 3, 3, 4], &[6, 8]),
+            (&[3, 4], &[1; 7]),
+        ] {
+            let table = |&cards: &u32| {
+                Arc::new(WeightTable::new(room, Suit { cards, unique: cards.min(3) }))
+            };
+            let half = Half::<u64>::new(suits.iter().map(table).collect(), 0);
+            let count = half.count(0, room);
+            let whole = half.products(room, &(0..count + 1));
+            assert_eq!(whole.len() as u128, count);
+            for start in 0..count {
+                let end = count.min(start + 1 + start % 9);
+                assert_eq!(half.products(room, &(start..end)), whole[start as usize..end as usize]);
+            }
+        }
+    }
+}

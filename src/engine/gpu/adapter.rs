@@ -1,6 +1,6 @@
 //! Finds the adapters of this machine, and picks one.
 
-use std::fmt;
+use std::{fmt, sync::LazyLock};
 
 use itertools::Itertools;
 
@@ -112,30 +112,27 @@ impl Adapter {
 
 /// The adapters that can run the shaders, best first. The variable `WGPU_BACKEND` limits the APIs.
 pub fn adapters() -> Vec<Adapter> {
-    enumerate().0
+    FOUND.0.clone()
 }
 
-pub(super) fn find(wanted: Option<&str>) -> Result<(Adapter, wgpu::Adapter)> {
-    let (descriptions, mut handles) = enumerate();
-    let adapter = Adapter::pick(&descriptions, wanted)?;
-    Ok((adapter.clone(), handles.swap_remove(adapter.number)))
+pub(super) fn find(wanted: Option<&str>) -> Result<(&'static Adapter, &'static wgpu::Adapter)> {
+    let (descriptions, handles) = &*FOUND;
+    Adapter::pick(descriptions, wanted).map(|adapter| (adapter, &handles[adapter.number]))
 }
 
-fn enumerate() -> (Vec<Adapter>, Vec<wgpu::Adapter>) {
-    // One for the process: dropping a GL instance ends the display that any other is using.
-    static INSTANCE: std::sync::LazyLock<wgpu::Instance> = std::sync::LazyLock::new(|| {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        descriptor.flags = wgpu::InstanceFlags::empty();
-        wgpu::Instance::new(descriptor.with_env())
-    });
-    let handles = pollster::block_on(INSTANCE.enumerate_adapters(wgpu::Backends::all()));
+/// Found once for the process, since all users of a GL adapter must share the lock on its context.
+static FOUND: LazyLock<(Vec<Adapter>, Vec<wgpu::Adapter>)> = LazyLock::new(|| {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.flags = wgpu::InstanceFlags::empty();
+    let instance = wgpu::Instance::new(descriptor.with_env());
+    let handles = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     let usable = handles.into_iter().filter(can_compute).map(|handle| (describe(&handle), handle));
     usable
         .sorted_by_key(|(adapter, _)| (adapter.kind, !adapter.int64, adapter.api == "gl"))
         .enumerate()
         .map(|(number, (adapter, handle))| (Adapter { number, ..adapter }, handle))
         .unzip()
-}
+});
 
 fn can_compute(handle: &wgpu::Adapter) -> bool {
     let limits = handle.limits();

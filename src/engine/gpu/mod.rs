@@ -20,18 +20,20 @@ use executor::GpuExecutor;
 /// The GPU, started in two steps and only as far as a job needs.
 pub(super) struct Gpu {
     wanted: Option<String>,
-    found: Option<Result<(Adapter, wgpu::Adapter)>>,
     device: Option<Device>,
     search_time: Duration,
 }
 
 impl Gpu {
     pub(super) fn new(wanted: Option<String>) -> Self {
-        Self { wanted, found: None, device: None, search_time: Duration::ZERO }
+        Self { wanted, device: None, search_time: Duration::ZERO }
     }
 
-    pub(super) fn adapter(&mut self) -> Result<&Adapter> {
-        Ok(&self.find()?.0)
+    pub(super) fn adapter(&mut self) -> Result<&'static Adapter> {
+        let started = Instant::now();
+        let found = adapter::find(self.wanted.as_deref());
+        self.search_time += started.elapsed();
+        Ok(found?.0)
     }
 
     /// The time spent looking for adapters, given out once.
@@ -44,20 +46,10 @@ impl Gpu {
         let device = match self.device.take().filter(|device| device.check().is_ok()) {
             Some(device) => device,
             None => {
-                let (description, adapter) = self.find()?;
+                let (description, adapter) = adapter::find(self.wanted.as_deref())?;
                 Device::open(description, adapter)?
             }
         };
         Ok(GpuExecutor::new(self.device.insert(device), started.elapsed()))
-    }
-
-    fn find(&mut self) -> Result<&(Adapter, wgpu::Adapter)> {
-        let found = self.found.get_or_insert_with(|| {
-            let started = Instant::now();
-            let found = adapter::find(self.wanted.as_deref());
-            self.search_time = started.elapsed();
-            found
-        });
-        found.as_ref().map_err(Clone::clone)
     }
 }

@@ -1,0 +1,72 @@
+//! What a release has written or promised, every later release must honour. If one of these fails,
+//! mend the code or add a migration; never write the files again.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::shell::*;
+
+/// `tests/data/format-1` has, for each, a checkpoint from part of the way, and shard 2/3.
+const JOBS: [(&str, &str); 7] = [
+    ("tickets", "tickets"),
+    ("deals", "deals --unique 9"),
+    ("deals-uneven", "deals --hands 9,12,7 --suits 5,8,3,9,6 --unique 2,0,3,4,1"),
+    ("deals-table", "deals --table --hands 3x6 --suits 4x5"),
+    ("bingo-odds", "bingo-odds"),
+    ("bingo-cards", "bingo-odds --size 3 --cards 4 --lines 2"),
+    (
+        "bridge-odds",
+        "bridge-odds -e 'hcp(north) > 14 and shape(south, any 5xxx) and spades(south) > 0 \
+         action average hcp(south) / spades(south), frequency (losers(north), 3, 8)'",
+    ),
+];
+
+fn without_run(mut result: Value) -> Value {
+    let of_the_run = ["backend", "device", "seconds", "runs", "shards"];
+    result.as_object_mut().unwrap().retain(|key, _| !of_the_run.contains(&key.as_str()));
+    result
+}
+
+#[test]
+fn checkpoints_and_shards_of_format_1_still_open() {
+    for (name, arguments) in JOBS {
+        let folder = tempfile::tempdir().unwrap();
+        for kind in ["checkpoint", "shard"] {
+            fs::copy(
+                format!("{ROOT}/tests/data/format-1/{name}.{kind}.json"),
+                folder.path().join(kind),
+            )
+            .unwrap();
+        }
+        let count = format!("cardtally {arguments} --backend cpu --format json");
+        let result = |line: &str| without_run(run_in(folder.path(), line).json());
+        let whole = result(&count);
+        assert_eq!(result(&format!("{count} --checkpoint checkpoint")), whole, "{name}");
+        let others = format!("{{ {count} --shard 1/3; {count} --shard 3/3; }}");
+        assert_eq!(
+            result(&format!("{others} | cardtally merge - shard --format json")),
+            whole,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_seed_gives_the_tickets_that_it_always_gave() {
+    for (name, flags) in [
+        ("tickets", "--count 3"),
+        ("strips", "--strips"),
+        ("large", "--rows 5 --per-row 6 --columns 12x300"),
+    ] {
+        let stored: Value = serde_json::from_slice(
+            &fs::read(format!("{ROOT}/tests/data/seed-1/{name}.json")).unwrap(),
+        )
+        .unwrap();
+        let drawn = json(&format!("cardtally generate --seed 1 {flags}"));
+        assert_eq!(
+            json!([drawn["tickets"], drawn["strips"]]),
+            json!([stored["tickets"], stored["strips"]])
+        );
+    }
+}

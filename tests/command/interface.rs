@@ -1,0 +1,257 @@
+use itertools::{Itertools, iproduct};
+use serde_json::{Value, json};
+
+use crate::shell::*;
+
+fn keys(object: &Value) -> String {
+    object.as_object().unwrap().keys().join(" ")
+}
+
+#[test]
+fn json_has_its_keys_and_counts_are_strings() {
+    for (arguments, own) in [
+        ("tickets", "count layouts by_full_columns exactly_one_full any_full"),
+        ("deals --hands 3x10 --suits 4x8", "count undealt"),
+        ("deals --table", "table undealt"),
+        ("bingo-odds", "winning_by_marks by_call mean_calls mean_calls_fraction median_call exact"),
+        ("bridge-odds -e 1", "count total probability fraction averages frequencies"),
+    ] {
+        let result = json(&format!("cardtally {arguments} --backend cpu"));
+        assert_eq!(keys(&result), format!("{own} backend device seconds visited"));
+        assert!(
+            result["visited"].is_string()
+                && result["seconds"].is_f64()
+                && !result["count"].is_number()
+        );
+    }
+    let deals = json("cardtally deals --weights --explain --backend cpu,formula");
+    assert_eq!(deals["weights"][1], json!({ "pattern": [4, 4, 3, 2], "count": "900" }));
+    assert_eq!(
+        deals["honours"][1],
+        json!({ "pattern": [4, 1, 0, 0], "combinations": "5", "permutations": "12", "count": "60" })
+    );
+    assert_eq!(keys(&deals["runs"][1]), "backend device seconds");
+    assert_eq!(
+        json("cardtally bingo-odds --ticket")["prizes"][2]["mean_calls_fraction"],
+        "1365/16"
+    );
+    assert_eq!(
+        json("cardtally bingo-odds --size 3 --balls 9")["by_call"][2],
+        json!({ "call": 2, "probability": 1.0 / 9.0, "fraction": "1/9" })
+    );
+
+    let odds = json(
+        "cardtally bridge-odds -e 'action frequency \"aces\" (aces(north), 1, 3), frequency (aces(east), 4, 4, kings(east), 4, 4)'",
+    );
+    let [one, two] = [&odds["frequencies"][0], &odds["frequencies"][1]];
+    assert_eq!(
+        (&one["label"], &one["bins"][0]["value"], &two["bins"][0]["value"]),
+        (&json!("aces"), &json!(1), &json!([4, 4]))
+    );
+    for frequency in [one, two] {
+        let counts = frequency["bins"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|bin| &bin["count"])
+            .chain([&frequency["low"], &frequency["high"]]);
+        assert_eq!(
+            odds["total"],
+            counts
+                .map(|count| count.as_str().unwrap().parse::<u128>().unwrap())
+                .sum::<u128>()
+                .to_string()
+        );
+    }
+}
+
+#[test]
+fn csv_is_rectangular_and_labels_stay_text() {
+    for arguments in [
+        "tickets --backend cpu,formula",
+        "deals --explain",
+        "deals --weights",
+        "deals --table",
+        "bingo-odds --ticket",
+        "generate --strips",
+        "check examples/boards.txt",
+    ] {
+        let text = run(&format!("cardtally {arguments} --format csv")).text();
+        assert!(
+            csv::Reader::from_reader(text.as_bytes()).records().map(Result::unwrap).count() > 0
+        );
+    }
+    let text =
+        run("cardtally bridge-odds --format csv -e 'action average \"=1+1, x\" 2, average -1'")
+            .text();
+    assert!(text.contains("average,\"'=1+1, x\",") && text.contains("average,'-1,"), "{text}");
+}
+
+#[test]
+fn bad_input_and_jobs_past_a_limit_exit_2() {
+    for (arguments, cause) in [
+        ("deals --hands 4x14", "the deck has only 52"),
+        ("deals --unique 14", "cannot have 14 unique"),
+        ("deals --hands 4y13", "is no size"),
+        ("deals --suits 999999999999x13", "over the limit"),
+        ("deals --backend tpu", "is no backend"),
+        ("deals --shard 0/3", "from 1 to N"),
+        ("deals --shard 1/2 --backend formula", "no shards"),
+        ("deals --threads 99999", "over the limit"),
+        ("deals --hands 6x15 --suits 6x15 --backend cpu", "--backend formula"),
+        ("deals --hands 64x1000 --suits 64x1000", "the limit is"),
+        ("tickets --per-row 10", "10 numbers in 9 columns"),
+        ("tickets --rows 9 --backend cpu", "--shard"),
+        ("tickets --strips --backend cpu", "--backend formula"),
+        ("generate --index 3669688706217187500", "from 0 to 3669688706217187499"),
+        ("generate --per-row 2", "no ticket meets"),
+        ("bingo-odds --pattern nothing", "is no pattern"),
+        ("bridge-odds -e 'hcp(north'", "line 1, column 10"),
+        ("check no-such-file", "no-such-file: cannot open"),
+        ("check < /dev/zero", "64 MiB"),
+        ("merge Cargo.toml", "not JSON"),
+    ] {
+        run(&format!("cardtally {arguments}")).fails(2, cause);
+    }
+}
+
+#[test]
+fn without_an_adapter_only_gpu_fails() {
+    run(&format!("{NO_ADAPTER} cardtally tickets --backend gpu")).fails(3, "no GPU adapter");
+    assert_eq!(json(&format!("{NO_ADAPTER} cardtally tickets"))["backend"], "cpu");
+    assert_eq!(json(&format!("{NO_ADAPTER} cardtally devices"))["adapters"], json!([]));
+    let all = json(&format!("{NO_ADAPTER} cardtally tickets --backend all"));
+    assert_eq!(
+        (all["runs"].as_array().unwrap().len(), &all["left_out"][0]["backend"]),
+        (3, &json!("gpu"))
+    );
+}
+
+#[test]
+fn gpu_says_what_it_ran_on_and_nothing_else() {
+    let (_turn, adapters) = support::take_adapters();
+    for adapter in adapters {
+        let ran = run(&format!(
+            "unset XDG_RUNTIME_DIR; cardtally tickets --backend gpu --adapter {} --format json",
+            adapter.number
+        ));
+        assert_eq!(
+            ran.err.contains("software adapter"),
+            adapter.kind == cardtally::AdapterKind::Software
+        );
+        assert!(!ran.err.contains("XDG"), "{}", ran.err);
+        assert_eq!(ran.json()["device"], adapter.to_string());
+        run("WGPU_ADAPTER_NAME=nonesuch cardtally tickets --backend gpu")
+            .fails(3, "no adapter matches");
+    }
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_job_that_does_not_use_the_gpu_does_not_load_its_drivers() {
+    let loads_vulkan =
+        |arguments| run(&format!("LD_DEBUG=libs cardtally {arguments}")).err.contains("libvulkan");
+    assert!(loads_vulkan("devices"));
+    for arguments in [
+        "tickets --backend cpu",
+        "deals --hands 4x12 --suits 24x2 --unique 0",
+        "tickets --strips",
+        "generate",
+    ] {
+        assert!(!loads_vulkan(arguments), "{arguments}");
+    }
+}
+
+#[test]
+fn check_exits_1_only_when_asked_and_nothing_won() {
+    let status = |flags: &str| run(&format!("cardtally check examples/boards.txt {flags}")).status;
+    assert_eq!(
+        [status(""), status("--exit-status"), status("--exit-status --calls 2,30,59,64")],
+        [0, 1, 0]
+    );
+}
+
+#[test]
+fn check_reads_back_whatever_generate_prints() {
+    let rules = [
+        "",
+        "--strips",
+        "--rows 5 --columns 5x9 --per-row 4",
+        "--rows 1 --columns 9 --per-row 1",
+        "--columns 9x900 --min-per-column 0 --per-row 1",
+    ];
+    for (rules, format) in iproduct!(rules, ["text", "json", "csv"]) {
+        let generate = format!("cardtally generate --seed 9 --count 15 {rules}");
+        let drawn = json(&generate);
+        let sheets = drawn["strips"].as_array().cloned().unwrap_or(vec![drawn]);
+        let indexes = |list: &Value| {
+            list.as_array().unwrap().iter().map(|ticket| ticket["index"].clone()).collect_vec()
+        };
+        let expected = sheets.iter().flat_map(|sheet| indexes(&sheet["tickets"])).collect_vec();
+        assert_eq!(
+            indexes(&json(&format!("{generate} --format {format} | cardtally check"))["boards"]),
+            expected,
+            "{rules} {format}"
+        );
+        assert!(expected.iter().all(Value::is_string));
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_quiet() {
+    for format in ["text", "json", "csv"] {
+        let ran = run(&format!(
+            "cardtally generate --seed 1 --count 1000000 --format {format} | head -c 10"
+        ));
+        assert_eq!((ran.out.len(), ran.err.as_str()), (10, ""));
+    }
+}
+
+#[test]
+fn colour_is_for_terminals_and_yields_to_no_color() {
+    let is_coloured = |setting| {
+        run(&format!(
+            "unset NO_COLOR; {setting} cardtally check examples/boards.txt --calls 2,30,59,64"
+        ))
+        .text()
+        .contains('\x1b')
+    };
+    assert_eq!(
+        ["", "CLICOLOR_FORCE=1", "CLICOLOR_FORCE=1 NO_COLOR=1"].map(is_coloured),
+        [false, true, false]
+    );
+}
+
+#[test]
+fn every_command_has_an_example_and_is_completed() {
+    let completions = run("cardtally completions bash").text();
+    for command in
+        "tickets deals check generate bingo-odds bridge-odds verify bench devices merge completions"
+            .split(' ')
+    {
+        let help = run(&format!("cardtally {command} --help")).text();
+        assert!(
+            help.split_once("Example")
+                .is_some_and(|(_, examples)| examples.contains(&format!("cardtally {command}")))
+        );
+        assert!(completions.contains(command));
+    }
+}
+
+#[test]
+fn bench_reports_every_backend_with_the_machine() {
+    let bench = json(&format!("{NO_ADAPTER} cardtally bench --kernel tickets --runs 1"));
+    let results = bench["results"].as_array().unwrap();
+    let cells = results
+        .iter()
+        .map(|result| format!("{} {}", result["backend"], result["size"]).replace('"', ""));
+    assert_eq!(
+        cells.collect_vec(),
+        ["cpu standard", "cpu scaled", "reference standard", "formula standard"]
+    );
+    assert_eq!(
+        (&results[0]["visited"], &results[0]["ratio_to_cpu"]),
+        (&json!("2000376"), &json!(1.0))
+    );
+    assert!(bench["machine"]["threads"].is_u64());
+}

@@ -1,0 +1,8 @@
+//! Tests of the `cardtally` binary, as its users run it. They need a POSIX shell.
+#![cfg(unix)]
+
+mod documents;
+mod formats;
+mod interface;
+mod long_runs;
+mod shell;

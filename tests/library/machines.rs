@@ -1,0 +1,90 @@
+//! Runs a job on several backends, and on `gpu` with every adapter.
+
+#[path = "../support/adapters.rs"]
+mod support;
+
+use std::{fmt::Debug, sync::MutexGuard};
+
+use cardtally::{Adapter, Backend, Counter, Job, Options, Outcome, Result, Sizes, adapters};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+pub use Backend::{Cpu, Formula, Gpu, Reference};
+
+pub struct Machines {
+    /// The first is for the backends that need no adapter.
+    counters: Vec<Counter>,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Machines {
+    pub fn new() -> Self {
+        Self::with(&Options::default())
+    }
+
+    pub fn with(options: &Options) -> Self {
+        let (_turn, adapters) = support::take_adapters();
+        let counter = |adapter: Option<&Adapter>| {
+            let mut options = options.clone();
+            options.adapter = adapter.map(|adapter| adapter.number.to_string());
+            Counter::new(options).unwrap()
+        };
+        Self {
+            counters: [None].into_iter().chain(adapters.iter().map(Some)).map(counter).collect(),
+            _turn,
+        }
+    }
+
+    pub fn each<J: Job<Answer: Send>>(
+        &mut self,
+        job: &J,
+        backends: &[Backend],
+    ) -> Vec<Result<Outcome<J::Answer>>> {
+        let mut outcomes = Vec::new();
+        for &backend in backends {
+            let (host, gpus) = self.counters.split_at_mut(1);
+            let counters = if backend == Gpu { gpus } else { host };
+            outcomes.extend(counters.iter_mut().map(|counter| counter.count(job, backend)));
+        }
+        outcomes
+    }
+
+    /// The answer that all give, and the visits that all of those that visit count.
+    pub fn agreed<J>(&mut self, job: &J, backends: &[Backend]) -> (J::Answer, Option<u128>)
+    where
+        J: Job<Answer: Send + PartialEq + Debug> + Debug,
+    {
+        let mut outcomes = self.each(job, backends).into_iter().map(Result::unwrap);
+        let first = outcomes.next().unwrap();
+        let mut visited = first.runs[0].visited;
+        for Outcome { answer, runs, .. } in outcomes {
+            assert_eq!(answer, first.answer, "{} on {job:?}", runs[0].device);
+            if let Some(visits) = runs[0].visited {
+                assert_eq!(*visited.get_or_insert(visits), visits, "{} on {job:?}", runs[0].device);
+            }
+        }
+        (first.answer, visited)
+    }
+}
+
+/// For a backend that needs no adapter.
+pub fn answer<J: Job<Answer: Send>>(job: &J, backend: Backend) -> J::Answer {
+    Counter::new(Options::default()).unwrap().count(job, backend).unwrap().answer
+}
+
+pub fn sizes(list: &str) -> Vec<u32> {
+    list.parse::<Sizes>().unwrap().0
+}
+
+pub fn seeded(cases: u32) -> TestRunner {
+    TestRunner::new(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })
+}
+
+/// The message of an error.
+pub fn complaint<T>(result: Result<T>) -> String {
+    result.err().expect("this should have been refused").to_string()
+}

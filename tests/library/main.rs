@@ -1,0 +1,11 @@
+//! Tests of the library, through its public API.
+
+mod bingo;
+mod boards;
+mod bridge;
+mod deals;
+mod generate;
+mod machines;
+mod random_scripts;
+mod shards;
+mod tickets;
