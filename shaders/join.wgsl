@@ -18,6 +18,7 @@ struct Block {
 
 struct Span {
     first_block: u32,
+    last_block: u32,
     first_task: u32,
     end_task: u32,
     first_record: u32,
@@ -47,21 +48,21 @@ struct Record {
 @group(0) @binding(2) var<storage, read> spans: array<Span>;
 @group(0) @binding(3) var<storage, read_write> records: array<Record>;
 
+// Where the tasks of each of the span's blocks end. A span has at most LANES blocks.
+var<workgroup> ends: array<u32, LANES>;
+
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let span = spans[group.x];
     for (var word = lane; word < 4u * span.slots; word += LANES) {
         atomicStore(&slots[word], 0u);
     }
+    ends[lane] = blocks[min(span.first_block + lane, span.last_block)].end_task;
     workgroupBarrier();
 
-    var index = span.first_block;
-    let first_slot = blocks[index].slot;
+    let first_slot = blocks[span.first_block].slot;
     for (var number = span.first_task + lane; number < span.end_task; number += LANES) {
-        while number >= blocks[index].end_task {
-            index++;
-        }
-        let task = task_of(blocks[index], number, first_slot);
+        let task = task_of(blocks[span.first_block + block_of(number)], number, first_slot);
         atomicAdd(&slots[4u * task.slot + 3u], visit(task));
     }
     workgroupBarrier();
@@ -76,6 +77,15 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let record = span.first_record + slot;
         records[record] = Record(found.x, found.y, found.z, found.w, seal(found, span.salt + record));
     }
+}
+
+// A binary search, which takes the same steps on every lane.
+fn block_of(number: u32) -> u32 {
+    var passed = 0u;
+    for (var step = LANES / 2u; step > 0u; step /= 2u) {
+        passed += select(0u, step, ends[passed + step - 1u] <= number);
+    }
+    return passed;
 }
 
 fn task_of(block: Block, number: u32, first_slot: u32) -> Task {

@@ -63,8 +63,19 @@ impl Sheet {
         }
         let marks = cells
             .iter()
-            .flat_map(|cell| if cell.is_empty() { "." } else { cell }.chars())
+            .flat_map(|cell| {
+                match cell.to_ascii_lowercase().as_str() {
+                    "" => ".",
+                    "free" | "fs" | "free space" => "x",
+                    _ => cell,
+                }
+                .chars()
+            })
             .collect_vec();
+        // A row with a stray mark in it must not pass for a name.
+        let is_name = text.starts_with("```")
+            || text.chars().filter(|&c| c.is_alphabetic() && is_needed(c).is_none()).count() > 1
+            || text.chars().count() == 1;
         match marks.iter().map(|&mark| is_needed(mark)).collect::<Option<Vec<_>>>() {
             Some(row) if row.len() > 1 => {
                 if self.rows.is_empty() {
@@ -81,7 +92,7 @@ impl Sheet {
                 }
                 self.rows.push(row);
             }
-            _ if self.rows.is_empty() || is_square => {
+            _ if is_name && (self.rows.is_empty() || is_square) => {
                 self.end_grid()?;
                 let name = cells.iter().filter(|cell| !cell.is_empty()).join(" ");
                 if name != "B I N G O" {

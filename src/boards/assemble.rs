@@ -85,6 +85,11 @@ impl Section {
         }
     }
 
+    /// Takes back the gap that came last, if no row has come since.
+    pub(super) fn close_gap(&mut self) {
+        self.starts.pop_if(|&mut start| start > 0 && start == self.rows.len());
+    }
+
     pub(super) fn rows_since_gap(&self) -> usize {
         self.rows.len() - self.starts.last().unwrap_or(&0)
     }
@@ -142,13 +147,16 @@ impl Section {
         let (height, columns) = (self.rules.rows() as usize, self.rules.columns().len());
         let margin = rows.iter().map(Row::leading_empties).min()?;
         let width = rows.iter().map(|row| row.content(margin).len()).max()?;
-        let lacks_centre = |index: usize, len: usize| {
-            width % 2 == 1 && index % width == width / 2 && len + 1 == width
+        // An empty last cell is a cell that is missing, and not a centre that is left out.
+        let fits = |(index, row): (usize, &Row)| match width - row.content(margin).len() {
+            1 if width % 2 == 1 && index % width == width / 2 => {
+                row.tokens.len() < rows[index - 1].tokens.len()
+            }
+            short => short == 0,
         };
-        let mut lens = rows.iter().map(|row| row.content(margin).len()).enumerate();
         let square = SIZES.contains(&width)
             && rows.len().is_multiple_of(width)
-            && lens.all(|(index, len)| len == width || lacks_centre(index, len));
+            && rows.iter().enumerate().all(fits);
         let square = square.then_some(Shape::Square { size: width, margin });
         if self.headed || !rows.len().is_multiple_of(height) {
             return square;
@@ -171,12 +179,15 @@ impl Section {
         if ticket && (square.is_none() || *self.rules != Rules::default()) {
             return Some(Shape::Ticket { margin: indent });
         }
-        let only_numbers = |row: &Row| {
-            let content = row.content(margin);
-            content.len() == per_row
-                && content.iter().all(|token| matches!(token, Token::Number(_)))
+        // Several in a row must also look like tickets, or a board with a row too many would be two.
+        let is_compact = |row: &Row| {
+            let numbers = row.content(margin).iter().map(number).collect::<Option<Vec<_>>>();
+            numbers.is_some_and(|numbers| {
+                numbers.len() == per_row
+                    && (rows.len() == height || with_blanks(&[numbers], &self.rules).is_some())
+            })
         };
-        match (rows.iter().all(only_numbers), square) {
+        match (rows.iter().all(is_compact), square) {
             (true, Some(_)) => Some(Shape::Ambiguous),
             (true, None) => Some(Shape::Compact { margin }),
             (false, square) => square,
@@ -195,18 +206,18 @@ impl Section {
             .map_or(0, |most| most.1);
         Error::Input(match lens.iter().position(|&len| len != usual) {
             Some(odd) => format!(
-                "line {}: row {} has {} cells, where the others have {}; give every row as many",
+                "line {}: row {} has {}, where the others have {}; give every row as many",
                 rows[odd].line,
                 odd + 1,
-                in_words(lens[odd]),
-                in_words(usual)
+                in_words(lens[odd], "cell"),
+                in_words(usual, "cell")
             ),
             None => format!(
-                "line {}: {} rows of {} cells are neither a square board of 3 to 8 rows nor a ticket of \
+                "line {}: there is a grid of {} of {}, which is neither a square board of 3 to 8 rows nor a ticket of \
                  {} x {}; add what is missing, or part boards with an empty line",
                 rows[0].line,
-                in_words(rows.len()),
-                in_words(usual),
+                in_words(rows.len(), "row"),
+                in_words(usual, "cell"),
                 self.rules.rows(),
                 self.rules.columns().len()
             ),
@@ -293,8 +304,9 @@ fn with_blanks(rows: &[Vec<Cell>], rules: &Rules) -> Option<Vec<Vec<Cell>>> {
     rows.iter().map(spread).collect()
 }
 
-fn in_words(count: usize) -> String {
+fn in_words(count: usize, noun: &str) -> String {
     let words =
         ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-    words.get(count).map_or_else(|| count.to_string(), |&word| word.to_owned())
+    let number = words.get(count).map_or_else(|| count.to_string(), |&word| word.to_owned());
+    format!("{number} {noun}{}", if count == 1 { "" } else { "s" })
 }

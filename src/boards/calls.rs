@@ -5,6 +5,7 @@ use std::str::FromStr;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, fail};
+use crate::grid::whole_number;
 use crate::text::{excerpt, plain};
 
 pub(super) const LETTERS: [char; 5] = ['B', 'I', 'N', 'G', 'O'];
@@ -32,7 +33,7 @@ impl Calls {
         let place = self.by_number.len() + 1;
         let column = letter(word);
         let digits = column.map_or(word, |_| word[1..].strip_prefix('-').unwrap_or(&word[1..]));
-        let Some(number) = digits.parse().ok().filter(|_| !digits.starts_with('+')) else {
+        let Some(number) = whole_number(digits).and_then(|number| number.try_into().ok()) else {
             fail!(
                 Input,
                 "call {place}, {}, is no call; write a number such as 7, or B7",
@@ -50,6 +51,11 @@ impl Calls {
     }
 }
 
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || ",;|[](){}\"'".contains(c))
+        .filter(|word| !word.is_empty())
+}
+
 fn letter(word: &str) -> Option<usize> {
     LETTERS.iter().position(|&letter| word.starts_with([letter, letter.to_ascii_lowercase()]))
 }
@@ -57,16 +63,33 @@ fn letter(word: &str) -> Option<usize> {
 impl FromStr for Calls {
     type Err = Error;
 
-    /// Lines without a digit, before the first call, are a title. `#` starts a comment.
+    /// Words without a digit, above the first call, are a title. `# ` starts a comment.
     fn from_str(text: &str) -> Result<Self> {
         let text: String = text.chars().map(plain).collect();
-        let lines = (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or(line)));
-        let has_digit = |line: &str| line.contains(|c: char| c.is_ascii_digit());
-        let (titled, numbered) = (has_digit(&text), text.trim().contains('\n'));
+        let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+        let (any_calls, numbered) = (has_digit(&text), text.trim().contains('\n'));
+        let lines = text.lines().map(|line| {
+            let line = line.split("# ").next().unwrap_or(line).trim_matches('`');
+            // As in `calls = [7, 16]`.
+            line.split_once('[').filter(|(name, _)| !has_digit(name)).map_or(line, |(_, list)| list)
+        });
+        let is_title =
+            |line: &str| any_calls && !has_digit(line) && !(1..=2).contains(&line.trim().len());
+        let lines = (1..).zip(lines).skip_while(|&(_, line)| is_title(line));
+        let lines = lines.filter(|&(_, line)| words(line).next().is_some());
+
+        let is_numbered = |(place, (_, line)): (i64, (usize, &str))| {
+            words(line).next().and_then(whole_number) == Some(place) && words(line).count() > 1
+        };
+        if lines.clone().nth(1).is_some() && (1..).zip(lines.clone()).all(is_numbered) {
+            fail!(
+                Input,
+                "the lines start with 1, 2 and so on, which may be their order or balls; keep only the balls, on one line"
+            );
+        }
         let mut calls = Self::default();
-        for (number, line) in lines.skip_while(|(_, line)| titled && !has_digit(line)) {
-            let words = line.split(|c: char| c.is_whitespace() || ",;|[]()\"'".contains(c));
-            let mut words = words.filter(|word| !word.is_empty());
+        for (number, line) in lines {
+            let mut words = words(line);
             while let Some(word) = words.next() {
                 // As in "B 7".
                 let rest =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::assemble::{Row, Section, Token};
 use super::board::Board;
 use crate::error::{Error, Result, fail};
-use crate::grid::{self, Item, Line, is_rule_character};
+use crate::grid::{self, Item, Line, is_rule_character, whole_number};
 use crate::text::excerpt;
 use crate::tickets::Rules;
 
@@ -19,9 +19,18 @@ const CELLS_OF_A_ROW: usize = 3;
 /// # Errors
 /// If anything is ambiguous or malformed. The message gives the line and the cause.
 pub fn read(text: &str, rules: &Rules) -> Result<Vec<Board>> {
-    let rules = Arc::new(stated_rules(text)?.unwrap_or_else(|| rules.clone()));
+    let stated = stated_rules(text)?;
+    if let Some((line, _)) =
+        stated.as_ref().filter(|(_, own)| own != rules && *rules != Rules::default())
+    {
+        fail!(
+            Input,
+            "line {line}: the input states other rules than those given; leave out the flags"
+        );
+    }
+    let rules = Arc::new(stated.as_ref().map_or(rules, |(_, own)| own).clone());
     let mut reader =
-        Reader { section: Section::new(rules), boards: Vec::new(), labels: 0, wordy: (0, 0) };
+        Reader { section: Section::new(rules), boards: Vec::new(), header: None, wordy: (0, 0) };
     grid::for_each_item(text, |item| match item {
         Item::Line(line) => reader.add_line(line),
         Item::End => reader.section.finish(&mut reader.boards),
@@ -32,28 +41,44 @@ pub fn read(text: &str, rules: &Rules) -> Result<Vec<Board>> {
             "there is no board in the input; give rows of numbers, with x for a called cell"
         );
     }
+    if let Some((line, _)) =
+        stated.filter(|(line, own)| *line > reader.boards[0].line && *own != Rules::default())
+    {
+        fail!(
+            Input,
+            "line {line}: these rules come after other boards; check each set of tickets apart"
+        );
+    }
     Ok(reader.boards)
 }
 
-/// The rules after `rules:` in a comment or a JSON key.
-fn stated_rules(text: &str) -> Result<Option<Rules>> {
-    let mut stated: Option<Rules> = None;
+/// The rules after `rules:` in a comment or a JSON key, and the line that first states them.
+fn stated_rules(text: &str) -> Result<Option<(usize, Rules)>> {
+    const LONGEST: usize = 1000;
+    const LAST_KEY: &str = "max-per-column=";
+    let line_of = |at: usize| 1 + text[..at].matches('\n').count();
+    let mut stated = None;
     for (at, _) in text.match_indices("rows=") {
-        let Some(key) = text[..at].trim_end_matches([' ', '"']).strip_suffix(':') else { continue };
-        if key.trim_end_matches('"').ends_with("rules") {
-            let located = |cause: &dyn std::fmt::Display| {
-                Error::Input(format!("line {}: {cause}", 1 + text[..at].matches('\n').count()))
-            };
-            let written = text[at..].split(['\n', '"']).next().unwrap_or_default();
-            let rules = written
-                .trim_end_matches([',', ';', '\r'])
-                .parse()
-                .map_err(|cause| located(&cause))?;
-            if *stated.get_or_insert_with(|| Rules::clone(&rules)) != rules {
-                return Err(located(
-                    &"these rules differ from those above; check each set of tickets apart",
-                ));
-            }
+        let key = text[..at].trim_end_matches([' ', '"']).strip_suffix(':');
+        if !key.is_some_and(|key| key.trim_end_matches('"').ends_with("rules")) {
+            continue;
+        }
+        // A spreadsheet will have cut the line into cells at its commas.
+        let written =
+            text[at..].chars().take(LONGEST).take_while(|&c| c != '\n').filter(|&c| c != '"');
+        let written: String =
+            written.map(|c| if matches!(c, ';' | '\t') { ',' } else { c }).collect();
+        let (head, tail) = written.split_once(LAST_KEY).unwrap_or((&written, ""));
+        let most = tail.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+        let rules: Rules = format!("{head}{LAST_KEY}{most}")
+            .parse()
+            .map_err(|cause| Error::Input(format!("line {}: {cause}", line_of(at))))?;
+        if stated.get_or_insert_with(|| (line_of(at), rules.clone())).1 != rules {
+            fail!(
+                Input,
+                "line {}: these rules differ from those above; check each set of tickets apart",
+                line_of(at)
+            );
         }
     }
     Ok(stated)
@@ -62,8 +87,8 @@ fn stated_rules(text: &str) -> Result<Option<Rules>> {
 struct Reader {
     section: Section,
     boards: Vec<Board>,
-    /// How many columns the header says are labels, not cells.
-    labels: usize,
+    /// Under a header of `generate`, the columns that are labels, and the columns in all.
+    header: Option<(usize, usize)>,
     /// The width of the latest title, and how many as wide have come in a row.
     wordy: (usize, usize),
 }
@@ -81,14 +106,17 @@ impl Reader {
             return Ok(());
         }
 
-        let cells = parted.cells.get(self.labels..).unwrap_or_default();
+        self.header.take_if(|&mut (_, columns)| parted.cells.len() < columns - 1);
+        let cells =
+            parted.cells.get(self.header.map_or(0, |(labels, _)| labels)..).unwrap_or_default();
         let tokens = tokens(cells);
-        let words = tokens.iter().filter(|token| token.is_err()).count();
-        let filled = tokens.iter().flatten().filter(|&&token| token != Token::Empty).count();
-        if tokens.is_empty() || words > 0 && filled < CELLS_OF_A_ROW {
+        if is_title(&tokens) {
             return self.add_title(line.number, &parted.cells);
         }
         self.wordy = (0, 0);
+        if self.header.is_some() {
+            self.section.close_gap();
+        }
         match tokens.into_iter().collect() {
             Ok(tokens) => {
                 self.section.add_row(Row { line: line.number, tokens, barred: parted.barred })
@@ -110,11 +138,11 @@ impl Reader {
         let is = |cell: &str, word: &str| cell.eq_ignore_ascii_case(word);
         self.section.headed =
             words.len() == 5 && words.iter().zip(["B", "I", "N", "G", "O"]).all(|(c, w)| is(c, w));
-        self.labels = cells
+        self.header = cells
             .iter()
             .position(|cell| is(cell, "column 1"))
             .filter(|&at| at > 0 && is(cells[at - 1], "row"))
-            .unwrap_or(0);
+            .map(|labels| (labels, cells.len()));
 
         // A whole board of words must not pass for titles.
         self.wordy = (words.len(), if self.wordy.0 == words.len() { self.wordy.1 + 1 } else { 1 });
@@ -130,6 +158,19 @@ impl Reader {
     }
 }
 
+/// A line of cells and short oddities, such as `x ✓ 4y`, is a row with mistakes in it.
+fn is_title(tokens: &[std::result::Result<Token, &str>]) -> bool {
+    let cells = tokens.iter().flatten().filter(|&&token| token != Token::Empty).count();
+    let words: Vec<_> = tokens.iter().filter_map(|token| token.err()).collect();
+    let is_oddity = |word: &&str| match word.chars().count() {
+        1 => cells > 0 || !word.starts_with(char::is_alphabetic),
+        ..=4 if !word.chars().all(char::is_alphabetic) => true,
+        _ => word.starts_with('#'),
+    };
+    let is_botched_row = cells + words.len() >= CELLS_OF_A_ROW && words.iter().all(is_oddity);
+    tokens.is_empty() || !words.is_empty() && cells < CELLS_OF_A_ROW && !is_botched_row
+}
+
 /// Each cell's token, or its text if it is none.
 fn tokens<'a>(cells: &[&'a str]) -> Vec<std::result::Result<Token, &'a str>> {
     let mut tokens = Vec::with_capacity(cells.len());
@@ -143,13 +184,10 @@ fn tokens<'a>(cells: &[&'a str]) -> Vec<std::result::Result<Token, &'a str>> {
 }
 
 fn token(cell: &str) -> Option<Token> {
-    // Spreadsheets and data frames write 7 as 7.0.
-    let whole = cell
-        .split_once('.')
-        .filter(|(_, zeros)| zeros.bytes().all(|b| b == b'0'))
-        .map_or(cell, |(whole, _)| whole);
-    if whole.starts_with(|first: char| first.is_ascii_digit()) {
-        return whole.parse().ok().map(Token::Number);
+    match whole_number(cell) {
+        Some(-1) => return Some(Token::Blank),
+        Some(number) => return number.try_into().ok().map(Token::Number),
+        None => {}
     }
     let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
     if cell.is_empty() {
@@ -158,10 +196,7 @@ fn token(cell: &str) -> Option<Token> {
         Some(Token::Marked)
     } else if is_any(&["free", "free space", "freespace", "free_space", "fs", "*", "★"]) {
         Some(Token::Free)
-    } else if whole == "-1"
-        || is_any(&["null", "none", "nan", "."])
-        || cell.chars().all(|c| c == '-' || c == '_')
-    {
+    } else if is_any(&["null", "none", "nan", "."]) || cell.chars().all(|c| c == '-' || c == '_') {
         Some(Token::Blank)
     } else {
         None

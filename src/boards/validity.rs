@@ -19,7 +19,7 @@ pub(super) fn faults(rows: &[Vec<Cell>], rules: &Rules) -> Vec<String> {
     for (number, row) in (1..).zip(rows) {
         let (filled, wanted) = (filled(row.iter().copied()), rules.per_row());
         if filled != wanted {
-            faults.push(format!("row {number} has {filled} numbers, and must have {wanted}"));
+            faults.push(format!("row {number} must have {wanted} numbers, and has {filled}"));
         }
     }
     for (index, range) in rules.ranges().enumerate() {
@@ -49,7 +49,7 @@ fn column_faults(
     match filled(cells.clone()) {
         0 if least > 0 => faults.push("is empty".to_owned()),
         filled if !rules.fill().contains(&filled) => {
-            faults.push(format!("has {filled} numbers, and must have {least} to {most}"));
+            faults.push(format!("must have {least} to {most} numbers, and has {filled}"));
         }
         _ => {}
     }

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use serde_json::Value;
 
 use super::syntax::{self, Parsed};
-use super::tree::Tree;
+use super::tree::{Action, Tree};
 use super::{odds::Odds, plan, reference};
 use crate::engine::{Deferred, Job, Plan, Tally, Work, parse_rules};
 use crate::error::{Error, Result, fail};
@@ -71,6 +71,20 @@ impl Work for Script {
         fail!(Input, "a script has no formula; use --backend gpu or cpu")
     }
 
+    /// The count and each table come from questions of their own, so they can vouch for each other.
+    fn audit(&self, sums: &[BigInt]) -> Result<()> {
+        for (action, bins) in self.tree.actions.iter().zip(self.tree.sums().actions) {
+            let (binned, count) = (sums[bins].iter().sum::<BigInt>(), &sums[0]);
+            if matches!(action, Action::Frequency { .. }) && binned != *count {
+                fail!(
+                    Disagreement,
+                    "a frequency table holds {binned} deals, but {count} match; trust neither, and report the script"
+                );
+            }
+        }
+        Ok(())
+    }
+
     fn answer(&self, sums: &[BigInt]) -> Result<Odds> {
         let layout = self.tree.sums();
         let mut by_division = layout.divisions.iter().zip(&sums[1..]);
@@ -81,5 +95,20 @@ impl Work for Script {
             return Err(syntax::error_at(&self.source, self.tree.places[node], cause));
         }
         Ok(Odds::new(&self.tree, &layout, sums))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_that_does_not_add_up_to_the_count_is_caught() {
+        let script: Script = "action frequency (aces(north), 1, 1)".parse().unwrap();
+        assert_eq!(script.audit(&[6, 1, 2, 3].map(BigInt::from)), Ok(()));
+        assert!(matches!(
+            script.audit(&[7, 1, 2, 3].map(BigInt::from)),
+            Err(Error::Disagreement(_))
+        ));
     }
 }

@@ -28,7 +28,7 @@ pub struct MachineArgs {
     #[arg(long)]
     adapter: Option<String>,
     /// Host threads [default: one a core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = numbers::at_least_one::<NonZeroUsize>)]
     threads: Option<NonZeroUsize>,
 }
 

@@ -6,6 +6,11 @@ use cardtally::BigRational;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
+/// Reads a flag of a non-zero type.
+pub fn at_least_one<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
+    text.parse().map_err(|_| "write a whole number, from 1")
+}
+
 /// A whole number with commas between thousands.
 pub fn grouped(number: impl ToString) -> String {
     let text = number.to_string();

@@ -51,14 +51,17 @@ impl<W: Weight> Half<W> {
         if suits_left <= 1 {
             return 1;
         }
+        let cards = self.suits[first].cards;
+        if suits_left == 2 && room.len() <= 3 {
+            return splits(room, cards);
+        }
         let mut room = room.to_vec();
         room.sort_unstable();
         if let Some(&count) = self.memo.read().unwrap_or_else(PoisonError::into_inner).get(&room) {
             return count;
         }
-        let cards = self.suits[first].cards;
         let count = if suits_left == 2 {
-            count_compositions(&room, cards)
+            splits(&room, cards)
         } else {
             let rest = |mut lengths: Vec<u32>| {
                 lengths.iter_mut().zip(&room).for_each(|(length, room)| *length = room - *length);
@@ -109,6 +112,25 @@ impl<W: Weight> Half<W> {
         let mut walk = Walk { half: self, room: room.to_vec(), skip: ranks.start, wanted, found };
         walk.suits_from(0, &W::from(1));
         walk.found
+    }
+}
+
+/// The ways to split cards within a room. Few hands, which may be long, have a closed form.
+fn splits(room: &[u32], cards: u32) -> u128 {
+    fn few(room: &[u32], cards: i64, hands: usize) -> i64 {
+        match room {
+            _ if cards < 0 => 0,
+            [] if hands == 2 => cards + 1,
+            [] => (cards + 1) * (cards + 2) / 2,
+            // Less the splits that overfill this hand.
+            [hand, rest @ ..] => {
+                few(rest, cards, hands) - few(rest, cards - i64::from(*hand) - 1, hands)
+            }
+        }
+    }
+    match room.len() {
+        hands @ (2 | 3) => few(room, cards.into(), hands) as u128,
+        _ => count_compositions(room, cards),
     }
 }
 
@@ -170,7 +192,7 @@ impl<W: Weight> Walk<'_, W> {
         place: Place,
         product: &W,
     ) {
-        if self.skips(|walk| count_compositions(&walk.room[place.hand..], place.cards)) {
+        if self.skips(|walk| splits(&walk.room[place.hand..], place.cards)) {
             return;
         }
         if let [room, last_room] = self.room[place.hand..] {

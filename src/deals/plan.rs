@@ -93,11 +93,19 @@ impl Split {
         } else {
             2e-9 * self.hands.len() as f64
         };
+        // Counting the splits of a suit, for a room or to skip ahead in a long list.
+        let longest = self.halves.iter().flatten().map(|suit| suit.cards).max().unwrap_or(0);
+        let (longest, hands) = (f64::from(longest.min(self.hands[1])), self.hands.len() as f64);
+        let per_count = 2e-9 * longest * (hands - 3.0).max(0.0);
+        let pieces = (listed / self.width.side() as f64 - 2.0 * sizes.rooms).max(0.0);
+        let skipping = pieces * longest * (2e-8 + per_count * (hands - 4.0).max(0.0));
         let join = Cost {
             layouts: sizes.dealprints,
             steps: sizes.dealprints * limbs * limbs,
-            shared_seconds: listed * per_entry + sizes.rooms * (5e-7 + 5e-8 * limbs * limbs),
-            serial_seconds: sizes.rooms * 3e-7,
+            shared_seconds: skipping
+                + listed * per_entry
+                + sizes.rooms * (5e-7 + 5e-8 * limbs * limbs),
+            serial_seconds: sizes.rooms * (3e-7 + per_count),
             ..Cost::default()
         };
         let tables =

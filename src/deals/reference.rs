@@ -1,7 +1,6 @@
 //! Visits every dealprint cell by cell. Uses nothing from the plan or the formula.
 
 use num_bigint::BigUint;
-use num_integer::binomial;
 
 use super::{Deck, deck::Suit, estimate};
 use crate::engine::{Cost, Deferred, Tally};
@@ -13,7 +12,9 @@ pub(super) fn count(decks: &[Deck]) -> Deferred<'_, Tally> {
     let cost = |deck: &Deck| {
         let weighing = |suit: Suit| {
             let lengths = count_compositions::<f64>(&hands, suit.cards) * hands.len() as f64;
-            let serial_seconds = lengths * f64::from(suit.unique + 1).powi(2) * 1e-7;
+            let serial_seconds = lengths
+                * f64::from(suit.unique + 1).powi(2)
+                * (5e-8 + 1e-10 * f64::from(suit.unique));
             let bytes = lengths * (32.0 + f64::from(suit.unique) / 8.0) / decks.len() as f64;
             Cost { serial_seconds, bytes, ..Cost::default() }
         };
@@ -125,9 +126,10 @@ fn weigh(lengths: &[u32], unique: u32) -> BigUint {
     ways[unique as usize] = 1u32.into();
     for &length in lengths {
         for left in 0..=unique {
+            let mut choices = BigUint::from(1u32);
             for taken in 1..=length.min(unique - left) {
-                let before = left + taken;
-                let more = &ways[before as usize] * binomial(BigUint::from(before), taken.into());
+                choices = choices * (left + taken) / taken;
+                let more = &ways[(left + taken) as usize] * &choices;
                 ways[left as usize] += more;
             }
         }

@@ -13,7 +13,7 @@ pub(super) const PADDING: usize = 8;
 /// The most streamed entries that one tile meets before its `u64` sum is carried out.
 pub(super) const MAX_RUN: usize = 512;
 
-/// The most bins of a question: their sums must fit 16 KiB of workgroup memory.
+/// The most bins of a question: their sums must leave 256 bytes of 16 KiB of workgroup memory.
 pub(crate) const MAX_BINS: u32 = 1000;
 
 /// What is done with each pair of a held and a streamed entry.

@@ -20,13 +20,14 @@ pub(super) fn load(path: &Path, identity: &Identity) -> Result<Option<Record>> {
 }
 
 fn read(file: File, identity: &Identity) -> Result<Record> {
-    let Ok(sealed) = serde_json::from_str(&read_text(file)?) else {
+    let Some(sealed) = read_text(file).ok().and_then(|text| serde_json::from_str(&text).ok())
+    else {
         fail!(Input, "it is damaged, or no checkpoint");
     };
     let record = Record::unseal(&sealed)?;
     let Identity { kind, rules, shard, shards } = &record.identity;
     if (kind, rules) != (&identity.kind, &identity.rules) {
-        let rules = excerpt(&rules.to_string());
+        let rules: String = rules.to_string().chars().take(200).collect();
         fail!(Input, "it belongs to another job: {} with the rules {rules}", excerpt(kind));
     }
     if record.identity != *identity {
@@ -47,8 +48,12 @@ pub(super) fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
 pub(super) fn save(path: &Path, record: &Record) -> Result<()> {
     let write = || -> io::Result<()> {
         // Through a link, replace the file that it points to.
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+        let path = std::path::absolute(path)?;
+        let dangling = |_| path.read_link().map(|link| path.with_file_name("").join(link));
+        let target = path.canonicalize().or_else(dangling).unwrap_or_else(|_| path.clone());
+        // Not `NamedTempFile::new_in`, which would hide the file from the user's group.
+        let mut draft = tempfile::Builder::new()
+            .make_in(target.parent().unwrap_or(&target), |name| File::create_new(name))?;
         draft.write_all(format!("{}\n", record.seal()).as_bytes())?;
         draft.as_file().sync_all()?;
         draft.persist(target)?;
@@ -58,7 +63,11 @@ pub(super) fn save(path: &Path, record: &Record) -> Result<()> {
         Error::Input(format!(
             "cannot write the checkpoint {}: {}; name a file in a folder that can be written to",
             path.display(),
-            cause.kind()
+            if cause.kind() == io::ErrorKind::NotFound {
+                "no such folder".to_owned()
+            } else {
+                cause.kind().to_string()
+            }
         ))
     })
 }

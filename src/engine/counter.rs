@@ -127,6 +127,9 @@ impl Machine {
         };
         // A job that turns out to have no answer says why; its sums need not agree.
         let answer = job.answer(&tally.sums)?;
+        if self.options.shard.is_none() {
+            job.audit(&tally.sums)?;
+        }
         let shown = counts.iter().map(|(run, tally, _)| (run.backend, tally));
         check_agreement(&shown.collect_vec())?;
         let share = self.options.shard.zip(record.clone()).map(|(shard, record)| Share {
@@ -182,15 +185,12 @@ impl Machine {
         {
             return Ok(formula);
         }
-        let hardware = self.gpu.adapter().is_ok_and(|found| found.kind != AdapterKind::Software);
-        let visiting = self.prepare(job, if hardware { Backend::Gpu } else { Backend::Cpu }, limit);
-        match visiting {
-            // A job that only has a formula should hear why the formula was refused.
-            Err(Error::Input(_)) if job.formula().is_ok() && !self.needs_units() => {
-                self.prepare(job, Backend::Formula, limit)
-            }
-            visiting => visiting,
+        // A job that only has a formula should hear why the formula was refused.
+        if !self.needs_units() && job.formula().is_ok() && job.plan().is_err() {
+            return self.prepare(job, Backend::Formula, limit);
         }
+        let hardware = self.gpu.adapter().is_ok_and(|found| found.kind != AdapterKind::Software);
+        self.prepare(job, if hardware { Backend::Gpu } else { Backend::Cpu }, limit)
     }
 
     fn needs_units(&self) -> bool {
@@ -310,7 +310,10 @@ fn mends(job: &impl Job, backend: Backend, cost: &Cost) -> String {
     let mends = [
         (formula_serves, "use --backend formula"),
         (backend == Backend::Reference, "use --backend cpu"),
-        (visits && cost.is_possible(), "split it with --shard K/N"),
+        (
+            visits && cost.is_possible() && cost.serial_seconds < MAX_SECONDS,
+            "split it with --shard K/N",
+        ),
         (cost.is_possible(), "run it anyway with --force"),
         (true, "count something smaller"),
     ];

@@ -30,6 +30,11 @@ pub(crate) trait Work: Sized + Sync {
     fn reference(&self) -> Result<Deferred<'_, Tally>>;
     fn formula(&self) -> Result<Deferred<'_, Vec<BigInt>>>;
 
+    /// Checks what must hold between the sums of a whole count.
+    fn audit(&self, _sums: &[BigInt]) -> Result<()> {
+        Ok(())
+    }
+
     fn answer(&self, sums: &[BigInt]) -> Result<<Self as Job>::Answer>
     where
         Self: Job;

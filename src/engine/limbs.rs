@@ -29,7 +29,7 @@ impl Width {
             fail!(
                 Limit,
                 "half a layout may weigh {bits} bits, and gpu and cpu stop at {most}; \
-                 use --backend formula"
+                 count something smaller, or try --backend formula"
             );
         }
         Ok(Self { bits })

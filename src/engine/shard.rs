@@ -164,7 +164,9 @@ pub fn merge<J: Job>(job: &J, shares: &[Share]) -> Result<Outcome<J::Answer>> {
         });
     }
     check_complete(&shares)?;
-    Ok(Outcome { answer: job.answer(&total.sums)?, runs, left_out: Vec::new(), share: None })
+    let answer = job.answer(&total.sums)?;
+    job.audit(&total.sums)?;
+    Ok(Outcome { answer, runs, left_out: Vec::new(), share: None })
 }
 
 /// The shares are in order.

@@ -17,11 +17,26 @@ pub(crate) fn is_rule_character(character: char) -> bool {
     matches!(character, '-' | '=' | '+' | ':' | '|' | '_' | '~' | ' ' | '\t' | '─'..='╿')
 }
 
+/// A whole number, which spreadsheets and data frames may write as `7.0`.
+pub(crate) fn whole_number(cell: &str) -> Option<i64> {
+    let (whole, decimals) = cell.split_once('.').unwrap_or((cell, ""));
+    whole
+        .parse()
+        .ok()
+        .filter(|_| !whole.starts_with('+') && decimals.bytes().all(|digit| digit == b'0'))
+}
+
 impl<'a> Line<'a> {
-    /// The line up to a comment, which starts at `#`.
+    /// The line up to a comment, which starts at a `#` that stands alone. `#N/A` and `#7` are cells.
     pub(crate) fn without_comment(self) -> Self {
-        let starts_comment =
-            |&(at, _): &(usize, _)| at == 0 || self.text[..at].ends_with([' ', '\t']);
+        let starts_comment = |&(at, _): &(usize, _)| {
+            (at == 0 || self.text[..at].ends_with([' ', '\t']))
+                && self.text[at..]
+                    .trim_start_matches('#')
+                    .chars()
+                    .next()
+                    .is_none_or(char::is_whitespace)
+        };
         let end = self.text.match_indices('#').find(starts_comment).filter(|_| !self.listed);
         Self { text: &self.text[..end.map_or(self.text.len(), |(at, _)| at)], ..self }
     }

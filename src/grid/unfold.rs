@@ -75,10 +75,17 @@ impl<'a, F: FnMut(Item) -> Result<()>> Reader<'a, F> {
                 return Err(at);
             }
             if closer_of(character).is_some() {
-                let after = self.rest[at + 1..].trim_start_matches([' ', '\t']);
-                let nests = after.starts_with(['[', '(', '{']);
+                let after = &self.rest[at + 1..];
+                let nests = after.trim_start().starts_with(['[', '(', '{']);
                 let leads = self.rest[..at].trim_end_matches([' ', '\t', ',']).is_empty();
-                if nests || character != '(' && (leads || after.starts_with(['\n', '#'])) {
+                let ends = after.trim_start_matches([' ', '\t']).starts_with(['\n', '#']);
+                let is_tuple = || {
+                    after
+                        .split([')', '\n'])
+                        .next()
+                        .is_some_and(|inside| inside.matches(',').count() > 1)
+                };
+                if nests || if character == '(' { leads && is_tuple() } else { leads || ends } {
                     return Ok(at);
                 }
             }
@@ -117,7 +124,9 @@ impl<'a, F: FnMut(Item) -> Result<()>> Reader<'a, F> {
         let mut content = String::new();
         while let Some(character) = self.rest.chars().next() {
             match character {
-                '"' | '\'' => content += self.quoted(character)?,
+                '"' | '\'' if !content.ends_with(char::is_alphanumeric) => {
+                    content += self.quoted(character)?
+                }
                 '#' | '/' if character == '#' || self.rest.starts_with("//") => {
                     self.advance(self.rest.find('\n').unwrap_or(self.rest.len()));
                 }

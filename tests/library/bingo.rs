@@ -154,6 +154,7 @@ fn drawn_grids_read_alike_in_any_spelling() {
     }
     assert!(complaint(Pattern::drawn("xx.\n..\n...")).contains("line 2"));
     assert!(complaint(Pattern::drawn("xx.\n.y.\n...")).contains("line 2"));
+    assert!(complaint(Pattern::drawn("xx.\n...\n...\n\n.✓.\n.✓.\n.✓.")).contains("line 5"));
     assert!(complaint(Pattern::drawn("...\n...\n...")).contains("needs no cell"));
 }
 

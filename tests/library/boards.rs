@@ -77,7 +77,8 @@ fn every_spelling_of_a_board_reads_alike() {
         BOARD.replace("\n13", "\n\n13"),
         BOARD.replace("17", "１７").replace("31", "31.0").replace(" 9 ", " 09 "),
         row(["", ",", ""]).replace("FREE", ""),
-        row(["", ",", ""]).replace("FREE,59,64", "59,64,"),
+        row(["", ",", ","]).replace("FREE,", ""),
+        format!("[Bob's card]\n{}", row(["(", ", ", ")"])),
     ];
     spellings
         .extend(["Free Space", "free", "FS", "*", ""].map(|centre| BOARD.replace("FREE", centre)));
@@ -139,16 +140,29 @@ fn what_is_malformed_or_ambiguous_is_refused_with_its_line_and_cause() {
         (BOARD.replace("46", "99999999999"), "line 4: 99999999999, in row 4, is no cell"),
         (BOARD.replace("22", "FREE"), "line 2: row 2, column 2 is free"),
         (BOARD.replace(' ', ",").replace("22", ""), "line 2: row 2, column 2 is blank"),
-        (BOARD.lines().take(4).join("\n"), "line 1: four rows of five cells"),
+        (BOARD.lines().take(4).join("\n"), "line 1: there is a grid of four rows of five cells"),
         (
             format!("B I N G O\n{}", numbers.lines().take(3).join("\n")),
-            "line 2: three rows of five cells",
+            "line 2: there is a grid of three rows",
         ),
-        (numbers.repeat(3), "line 1: these rows could be square boards or tickets"),
+        (BOARD.replace(' ', ",").replace("FREE,59,64", "40,59,"), "line 3: row 3 has four cells"),
+        (format!("0 1 2 3 4\n{numbers}"), "six rows of five cells"),
+        (BOARD.replace("26 36 46", "2g 3B 4y"), "line 4: 2g, in row 4, is no cell"),
+        (format!("{TICKET}\n{}", TICKET.replace(",,", "*,,")), "line 5: 1*, in row 1, is no cell"),
+        (format!("{TICKET}\n#N/A{TICKET}"), "line 5: #N/A1, in row 1"),
+        ("1 2 3\n4 5 6\n7 8 9\n\nx x ✓\n4 ✓ 6\n✓ 8 9".into(), "line 5: ✓"),
+        (
+            format!("{TICKET}\n# rules: {}\n{TICKET}", Rules::new(3, 5, &[10; 9], 1..=3).unwrap()),
+            "line 5: these rules come after",
+        ),
+        ("1 23 41 60 82\n".repeat(15), "line 1: these rows could be square boards or tickets"),
         (format!("{BOARD}\n{}", "a b c d e\n".repeat(5)), "line 11: a is no cell"),
         ("[[1,2,3],\n[4,5,6],\n[7,8,9]".into(), "line 1: a bracket opens here and never closes"),
         ("[[1,2,3],\n[4,5,6],\n7,8,9]".into(), "line 3: 7,8,9 stands outside every row"),
-        (r#"{"B": [1,2,3], "I": [4,5,6], "N": [7,8,9]}"#.into(), "line 1: one row"),
+        (
+            r#"{"B": [1,2,3], "I": [4,5,6], "N": [7,8,9]}"#.into(),
+            "line 1: there is a grid of one row of three cells",
+        ),
         ("Friday\n".into(), "no board"),
     ] {
         let message = complaint(cells(&text));
@@ -161,7 +175,7 @@ fn what_is_malformed_or_ambiguous_is_refused_with_its_line_and_cause() {
 #[test]
 fn a_ticket_is_told_which_rule_it_breaks() {
     for (text, expected) in [
-        (TICKET.replace("46", ""), "row 2 has 4 numbers, and must have 5"),
+        (TICKET.replace("46", ""), "row 2 must have 5 numbers, and has 4"),
         (TICKET.replace("23", "30"), "column 3 holds 30, outside its range of 20 to 29"),
         (TICKET.replace("46", "40"), "column 5 is not in ascending order: 41 is above 40"),
         (TICKET.replace("46", "41"), "column 5 repeats 41"),
@@ -197,11 +211,38 @@ fn calls_say_when_each_goal_was_met() {
         (verdict.won_at_call, verdict.lines.len(), verdict.ticket.unwrap().full_house_at_call),
         (Some(10), 3, Some(16))
     );
-    for (calls, expected) in
-        [("7 Q8", "call 2, Q8, is no call"), ("7 8 B7", "called twice"), ("I5", "5 stands under B")]
-    {
+    for (calls, expected) in [
+        ("7 Q8", "call 2, Q8, is no call"),
+        ("order,ball\n1,22\n2,45", "their order or balls"),
+        ("#7 #16", "#7, is no call"),
+        ("BT\nI16", "line 1: call 1, BT"),
+        ("7\n#N/A\n16", "line 2"),
+        ("7 8 B7", "called twice"),
+        ("I5", "5 stands under B"),
+    ] {
         assert!(complaint(check(BOARD, Goal::default(), Some(calls))).contains(expected));
     }
+}
+
+#[test]
+fn every_spelling_of_calls_reads_alike() {
+    for text in [
+        "Balls\n7\n16\n\n60\n",
+        "calls = [7, 16.0, '60']  # so far",
+        "{\"calls\": [7,16,60]}",
+        "```\n7;16;60\n```",
+    ] {
+        assert_eq!(text.parse::<boards::Calls>(), "7 16 60".parse(), "{text}");
+    }
+}
+
+#[test]
+fn the_csv_of_generate_survives_a_spreadsheet() {
+    let text = "\"# rules: rows=2 per-row=1 columns=3\";\"4 min-per-column=0 max-per-column=2\";;;\n\
+                ticket;index;row;column 1;column 2\n1;0;1;1;\n1;0;2;;5\n2;0;1;2;\n;;;;\n2;0;2;3;\n\n1;2;3\n4;5;6\n7;8;9";
+    let boards = cells(text).unwrap();
+    assert_eq!(boards[1], [[Cell::Number(2), Cell::Blank], [Cell::Number(3), Cell::Blank]]);
+    assert_eq!(boards.iter().map(Vec::len).collect_vec(), [2, 2, 3]);
 }
 
 #[test]

@@ -136,6 +136,29 @@ fn functions_read_a_known_hand() {
 }
 
 #[test]
+fn a_test_of_shape_that_is_always_true_changes_nothing() {
+    let always = "spades(north) + hearts(north) + diamonds(north) <= 13";
+    let with =
+        |test: &str| odds(&format!("(hcp(north) >= 12 and {test}) or hcp(south) >= 20")).count;
+    assert_eq!(with(always), with("1"));
+    assert_eq!(with(&format!("(hcp(east) > 5 or not ({always}))")), with("hcp(east) > 5"));
+    let longest = "s = spades(north) h = hearts(north) d = diamonds(north) c = clubs(north)
+        major = s > h ? s : h  minor = d > c ? d : c  longest = major > minor ? major : minor
+        condition hcp(north) >= 12 action average 100 * (longest >= 4), frequency (longest, 4, 9)";
+    assert_eq!(odds(longest).averages[0].value.as_ref().unwrap().to_string(), "100");
+}
+
+#[test]
+fn what_a_print_action_would_print_is_no_condition() {
+    for printed in ["1", "!hascard(north, AS)", "(hcp(south))"] {
+        assert_eq!(
+            odds(&format!("hcp(north) > 20 action printoneline {printed}")).count,
+            odds("hcp(north) > 20").count
+        );
+    }
+}
+
+#[test]
 fn a_predealt_length_narrows_the_total() {
     let fixed = odds(
         "predeal spades(north) == 5 predeal south SA hearts(east) == 0 condition hascard(north, KS)",

@@ -81,7 +81,13 @@ impl Writer {
         let whole =
             |writer: &Self, seat| (0..4).map(|suit| in_suit(writer, seat, suit)).sum::<i64>();
         let (own, partner) = (SEATS[seat], (seat + 2) % 4);
-        match self.below(7) {
+        match self.below(9) {
+            // Lengths in most suits become a shape, which may be always or never true.
+            7 | 8 => {
+                let suits = (0..4).filter(|&other| other != suit || name == "hcp");
+                let sum = suits.clone().map(|suit| format!("{}({own})", SUITS[suit])).join(" + ");
+                (format!("({sum})"), suits.map(|suit| self.worth(seat, suit, &[1; 13])).sum())
+            }
             0..=2 => (format!("{}({own})", SUITS[suit]), self.worth(seat, suit, &[1; 13])),
             3 => (format!("{name}({own}, {})", SUITS[suit]), in_suit(self, seat, suit)),
             4 => (
@@ -151,7 +157,7 @@ impl Writer {
             }
             2..=5 => {
                 let (number, near) = self.number(depth / 2);
-                format!("({number} {sign} {})", near + self.pick(&[-1, 0, 0, 1]))
+                format!("({number} {sign} {})", near + self.pick(&[-3, -1, 0, 0, 0, 1, 3]))
             }
             6 => {
                 let ((a, x), (b, y)) = (self.number(depth - 1), self.number(0));

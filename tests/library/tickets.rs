@@ -68,7 +68,10 @@ pub fn small_rules(
 fn the_backends_agree_on_random_rules() {
     let machines = RefCell::new(Machines::new());
     let rules = small_rules(prop_oneof![0..4u32, 4..20u32, any::<u32>()], 7);
-    let test = |rules| Ok(drop(machines.borrow_mut().agreed(&rules, Backend::ALL)));
+    let test = |rules| {
+        machines.borrow_mut().agreed(&rules, Backend::ALL);
+        Ok(())
+    };
     seeded(150).run(&rules, test).unwrap();
 }
 

@@ -19,11 +19,8 @@ pub fn take_adapters() -> (MutexGuard<'static, ()>, Vec<Adapter>) {
             assert!(std::env::var_os("CARDTALLY_REQUIRE_GPU").is_none(), "no adapter uses {path}");
             // Not `eprintln!`, which the test harness would hide.
             let test = std::thread::current().name().unwrap_or_default().to_owned();
-            writeln!(
-                std::io::stderr(),
-                "skipped in {test}: the GPU part, as no adapter uses {path}"
-            )
-            .unwrap();
+            let note = format!("skipped in {test}: the GPU part, as no adapter uses {path}\n");
+            std::io::stderr().write_all(note.as_bytes()).unwrap();
         }
     }
     (turn, found)

@@ -218,7 +218,7 @@ impl Terms<'_> {
                 _ => tests.push(test),
             }
         }
-        tests.retain(|&test| test != neutral);
+
         for seat in 0..4 {
             let is_shape = |id: &Id| self.reads(*id).seats == 1 << seat && !self.reads(*id).cards;
             let (own, others): (Vec<_>, Vec<_>) = tests.iter().copied().partition(is_shape);
@@ -236,6 +236,8 @@ impl Terms<'_> {
                 tests.push(self.as_shape(seat, joined));
             }
         }
+        // A shape can turn out to be always or never true where bounds could not tell.
+        tests.retain(|&test| test != neutral);
         match tests.into_iter().sorted().dedup().collect_vec() {
             tests if tests.len() == 1 => tests[0],
             tests => self.add(connective(tests)),

@@ -73,9 +73,10 @@ impl Lowering<'_> {
         self.op(Op::Input(index))
     }
 
+    /// Whether exactly one half knows the term's value. A constant is neither half's.
     fn is_local(&self, id: Id) -> bool {
         let reads = self.terms.reads(id);
-        let in_half = |[a, b]: [usize; 2]| reads.suits & !(1 << a | 1 << b) == 0;
+        let in_half = |[a, b]: [usize; 2]| reads.suits == 1 << a | 1 << b;
         reads.suits.count_ones() == 1 || !reads.cards && self.pairing.into_iter().any(in_half)
     }
 

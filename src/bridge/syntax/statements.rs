@@ -269,8 +269,10 @@ impl Parser<'_> {
                 "this second list of actions discards the first; make them one list to have both";
             self.warnings.push(Warning { about: None, place, text: text.to_owned() });
         }
+        let start = self.tokens.place();
         loop {
             let (place, word) = (self.tokens.place(), self.tokens.peek());
+            let is_first = place == start;
             let action = match word {
                 "average" => Action::Average { label: self.label(), of: self.measure()? },
                 "frequency" => Action::Frequency { label: self.label(), axes: self.axes()? },
@@ -281,6 +283,9 @@ impl Parser<'_> {
                     self.print()?;
                     self.tokens.take_if(",");
                     continue;
+                }
+                _ if is_first && !word.is_empty() && !STATEMENTS.contains(&word) => {
+                    return Err(self.tokens.expected("average, frequency or a print action"));
                 }
                 _ => return Ok(()),
             };
@@ -345,7 +350,10 @@ impl Parser<'_> {
         let word = self.tokens.take();
         self.ignored.insert(word);
         let next = self.tokens.peek();
-        let is_operand = next == "(" || is_function(next) || self.names.contains_key(next);
+        let is_operand = matches!(next, "(" | "!" | "not" | "-")
+            || next.starts_with(|first: char| first.is_ascii_digit())
+            || is_function(next)
+            || self.names.contains_key(next);
         if matches!(word, "printoneline" | "printcompact") && is_operand {
             return self.expression().map(|_| ());
         }

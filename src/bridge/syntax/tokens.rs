@@ -39,6 +39,9 @@ impl<'a> Tokens<'a> {
                 Err(()) if rest.starts_with(['"', '“']) => {
                     "this label never ends; close it with \"".to_owned()
                 }
+                Err(()) if rest.starts_with(['&', '|']) => {
+                    "write `&&` or `and`, and `||` or `or`".to_owned()
+                }
                 Err(()) => format!(
                     "{:?} has no meaning in a script; remove it",
                     rest.chars().next().unwrap_or(' ')

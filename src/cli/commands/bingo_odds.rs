@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::counting::{CountingArgs, Present, extend};
 use crate::failure::Result;
 use crate::input;
-use crate::numbers::{bar, chance, fraction, grouped, strings};
+use crate::numbers::{at_least_one, bar, chance, fraction, grouped, strings};
 use crate::output::Output;
 use crate::table::{Table, or_blank, row};
 
@@ -45,7 +45,7 @@ pub struct GoalArgs {
     #[arg(long, default_value = "lines")]
     pattern: String,
     /// How many of the pattern's lines must be complete at once
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = at_least_one::<NonZeroU32>)]
     lines: NonZeroU32,
 }
 
@@ -72,9 +72,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
 }
 
 fn prize_name(game: &Game, odds: &Odds) -> String {
+    let pattern = &game.goal().pattern;
     match (game.card(), odds.lines) {
-        _ if game.goal().pattern != Pattern::default() => {
-            format!("{} of {}", odds.lines, game.goal().pattern)
+        (_, 1) if *pattern != Pattern::default() => format!("the pattern {pattern}"),
+        (_, lines) if *pattern != Pattern::default() => {
+            format!("{lines} at once of the pattern {pattern}")
         }
         (_, 1) => "one line".to_owned(),
         (_, 2) => "two lines".to_owned(),
@@ -107,8 +109,9 @@ fn chart(odds: &Odds, balls: usize) -> String {
             - call.checked_sub(1).map_or(0.0, |before| odds.by_call[before].value)
     };
     let peak = (0..=balls).map(on_call).fold(0.0, f64::max);
-    let is_certain =
-        |call: usize| odds.by_call[call].exact.as_ref().map_or(call == balls, One::is_one);
+    let is_certain = |call: usize| {
+        odds.by_call[call].exact.as_ref().map_or(call == balls || call == 0, One::is_one)
+    };
     let calls = (0..=balls).skip_while(|&call| odds.by_call[call].value == 0.0);
     let calls = calls.take_while_inclusive(|&call| odds.by_call[call].value < 1.0);
     let rows = calls.map(|call| {

@@ -146,8 +146,9 @@ impl Present for Deck {
     fn text(&self, count: &BigUint, _: bool) -> String {
         let [hands, suits, unique] =
             [self.hands(), self.suits(), self.unique()].map(|sizes| Sizes(sizes.to_vec()));
+        let plural = if *count == BigUint::from(1u32) { "" } else { "s" };
         format!(
-            "{} deals\nHands {hands}, suits {suits}, unique cards {unique}.\n{}",
+            "{} deal{plural}\nHands {hands}, suits {suits}, unique cards {unique}.\n{}",
             grouped(count),
             pile(self)
         )

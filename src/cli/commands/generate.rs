@@ -84,7 +84,15 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
         args.strips.then(|| StripNumbering::new(&Strips::new(rules.clone())?)).transpose()?;
     let press = Press { tickets: Numbering::new(&rules)?, strips };
     // Anything that can fail does so before the first line is printed.
-    press.sheet(&args.index.as_ref().map_or(BigUint::ZERO, |first| first + (args.count - 1)))?;
+    press.sheet(args.index.as_ref().unwrap_or(&BigUint::ZERO))?;
+    if let Some(left) = args
+        .index
+        .as_ref()
+        .map(|first| press.count() - first)
+        .filter(|left| *left < args.count.into())
+    {
+        return Err(Failure::input(format!("the indexes end {left} from there; lower --count")));
+    }
     let (seed, indexes): (_, Box<dyn Iterator<Item = BigUint>>) = match &args.index {
         Some(first) => (None, Box::new((0..args.count).map(move |after| first + after))),
         None => {

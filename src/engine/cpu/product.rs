@@ -124,8 +124,8 @@ mod tests {
         agrees_with_u128(Portable);
         #[cfg(target_arch = "x86_64")]
         {
-            pulp::x86::V3::try_new().map(agrees_with_u128);
-            pulp::x86::V4::try_new().map(agrees_with_u128);
+            pulp::x86::V3::try_new().into_iter().for_each(agrees_with_u128);
+            pulp::x86::V4::try_new().into_iter().for_each(agrees_with_u128);
         }
     }
 }

@@ -13,7 +13,8 @@ pub(super) const LANES: u32 = 64;
 /// at most 1,300 of them: 512 entries, four to a turn, and nine turns within for eight words; or 256
 /// entries and five turns within for a question. So 16 tasks stay under half the limit.
 const MAX_TASKS_PER_LANE: u64 = 16;
-const MAX_BLOCKS_PER_SPAN: usize = 64;
+/// Each lane copies one block's end to workgroup memory.
+const MAX_BLOCKS_PER_SPAN: usize = LANES as usize;
 /// Shorter runs would spend more time on starting a task than on doing it.
 const MIN_RUN: u64 = 32;
 
@@ -56,6 +57,7 @@ pub(super) struct DeviceBlock {
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 pub(super) struct Span {
     first_block: u32,
+    last_block: u32,
     first_task: u32,
     end_task: u32,
     pub(super) first_record: u32,
@@ -158,6 +160,7 @@ impl Schedule {
             let end_task = last.end_task.min(first_task + span_tasks);
             self.spans.push(Span {
                 first_block: first_block as u32,
+                last_block: last_block as u32,
                 first_task,
                 end_task,
                 first_record: self.records() as u32,
@@ -174,8 +177,8 @@ impl Schedule {
         let tile = Shape::of(&self.kernel).tile;
         let (held_stride, streamed_stride) = self.kernel.strides();
         let first_slot = self.blocks[span.first_block as usize].slot;
-        let blocks = self.blocks.iter().zip(&self.sources).skip(span.first_block as usize);
-        let blocks = blocks.take_while(move |(block, _)| block.first_task < span.end_task);
+        let blocks = (span.first_block as usize..=span.last_block as usize)
+            .map(|index| (&self.blocks[index], &self.sources[index]));
         blocks.flat_map(move |(block, &(batch, source))| {
             let tiles = block.held_len.div_ceil(tile);
             let start = span.first_task.max(block.first_task) - block.first_task;
