@@ -147,11 +147,11 @@ impl Section {
         let (height, columns) = (self.rules.rows() as usize, self.rules.columns().len());
         let margin = rows.iter().map(Row::leading_empties).min()?;
         let width = rows.iter().map(|row| row.content(margin).len()).max()?;
-        // An empty last cell is a cell that is missing, and not a centre that is left out.
+
         let fits = |(index, row): (usize, &Row)| match width - row.content(margin).len() {
-            1 if width % 2 == 1 && index % width == width / 2 => {
-                row.tokens.len() < rows[index - 1].tokens.len()
-            }
+            1 if width % 2 == 1 && index % width == width / 2 => rows
+                .get(index - width / 2..=index + width / 2)
+                .is_some_and(|board| lacks_only_its_centre(board, margin)),
             short => short == 0,
         };
         let square = SIZES.contains(&width)
@@ -250,6 +250,23 @@ impl Section {
         }
         Ok(())
     }
+}
+
+/// Whether the cell that the middle row lacks is the centre. On a board that keeps to the B I N G O
+/// ranges its numbers tell. Otherwise it is, unless an empty cell stands in for the last.
+fn lacks_only_its_centre(board: &[Row], margin: usize) -> bool {
+    const A_COLUMN: u32 = 15;
+    let keeps_to = |row: &Row, columns: &[u32]| {
+        let in_range = |(token, &column): (&Token, &u32)| !matches!(*token, Token::Number(n) if n.div_ceil(A_COLUMN) != column);
+        row.content(margin).iter().zip(columns).all(in_range)
+    };
+    let middle = &board[board.len() / 2];
+    let is_telling =
+        matches!(middle.content(margin), [_, _, Token::Number(_), _] | [_, _, _, Token::Number(_)]);
+    if is_telling && [0, 1, 3, 4].into_iter().all(|row| keeps_to(&board[row], &[1, 2, 3, 4, 5])) {
+        return keeps_to(middle, &[1, 2, 4, 5]);
+    }
+    middle.tokens.len() < board[0].tokens.len()
 }
 
 fn number(token: &Token) -> Option<Cell> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::assemble::{Row, Section, Token};
-use super::board::Board;
+use super::{board::Board, calls::LETTERS};
 use crate::error::{Error, Result, fail};
 use crate::grid::{self, Item, Line, is_rule_character, whole_number};
 use crate::text::excerpt;
@@ -136,8 +136,13 @@ impl Reader {
         self.section.finish(&mut self.boards)?;
         let words: Vec<_> = cells.iter().filter(|cell| !cell.is_empty()).collect();
         let is = |cell: &str, word: &str| cell.eq_ignore_ascii_case(word);
-        self.section.headed =
-            words.len() == 5 && words.iter().zip(["B", "I", "N", "G", "O"]).all(|(c, w)| is(c, w));
+        let letters = LETTERS.map(String::from);
+        let is_heading = words.len() == 5
+            && letters.iter().all(|letter| words.iter().any(|word| is(word, letter)));
+        if is_heading && !words.iter().zip(&letters).all(|(word, letter)| is(word, letter)) {
+            fail!(Input, "line {line}: the columns are out of order; put them as B I N G O");
+        }
+        self.section.headed = is_heading;
         self.header = cells
             .iter()
             .position(|cell| is(cell, "column 1"))

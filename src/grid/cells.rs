@@ -17,13 +17,17 @@ pub(crate) fn is_rule_character(character: char) -> bool {
     matches!(character, '-' | '=' | '+' | ':' | '|' | '_' | '~' | ' ' | '\t' | '─'..='╿')
 }
 
-/// A whole number, which spreadsheets and data frames may write as `7.0`.
+/// A whole number, which spreadsheets and data frames may write as `7.0` or `7E+00`.
 pub(crate) fn whole_number(cell: &str) -> Option<i64> {
-    let (whole, decimals) = cell.split_once('.').unwrap_or((cell, ""));
-    whole
-        .parse()
-        .ok()
-        .filter(|_| !whole.starts_with('+') && decimals.bytes().all(|digit| digit == b'0'))
+    // A bare `4e1` is more likely a slip of the finger.
+    let is_digit = |byte: u8| byte.is_ascii_digit() || byte == b'.';
+    let digits = cell.strip_prefix('-').unwrap_or(cell);
+    let (digits, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "+"));
+    let is_plain = digits.bytes().all(is_digit) && exponent.starts_with('+');
+    // `1.000` may be a thousand.
+    let is_clear = digits.split_once('.').is_none_or(|(_, decimals)| decimals.len() != 3);
+    let value: f64 = cell.parse().ok().filter(|_| is_plain && is_clear)?;
+    (value.fract() == 0.0).then_some(value as i64)
 }
 
 impl<'a> Line<'a> {

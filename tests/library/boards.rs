@@ -78,6 +78,8 @@ fn every_spelling_of_a_board_reads_alike() {
         BOARD.replace("17", "１７").replace("31", "31.0").replace(" 9 ", " 09 "),
         row(["", ",", ""]).replace("FREE", ""),
         row(["", ",", ","]).replace("FREE,", ""),
+        row(["", ",", ""]).replace("FREE,59,64", "59,64,"),
+        BOARD.replace("48", "4.8E+01"),
         format!("[Bob's card]\n{}", row(["(", ", ", ")"])),
     ];
     spellings
@@ -146,6 +148,10 @@ fn what_is_malformed_or_ambiguous_is_refused_with_its_line_and_cause() {
             "line 2: there is a grid of three rows",
         ),
         (BOARD.replace(' ', ",").replace("FREE,59,64", "40,59,"), "line 3: row 3 has four cells"),
+        (BOARD.replace("FREE 59 64", "40 59"), "line 3: row 3 has four cells"),
+        ("1,2,3\n4,5,\n7,8,9".into(), "line 2: row 2 has two cells"),
+        (BOARD.replace("46", "4e1"), "4e1, in row 4"),
+        (format!("O G N I B\n{BOARD}"), "line 1: the columns are out of order"),
         (format!("0 1 2 3 4\n{numbers}"), "six rows of five cells"),
         (BOARD.replace("26 36 46", "2g 3B 4y"), "line 4: 2g, in row 4, is no cell"),
         (format!("{TICKET}\n{}", TICKET.replace(",,", "*,,")), "line 5: 1*, in row 1, is no cell"),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{bingo_odds::GoalArgs, tickets::RulesArgs};
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, tell};
 use crate::input;
 use crate::output::{Format, Output, inert};
 use crate::table::{or_blank, row};
@@ -32,7 +32,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<ExitCode> {
-    let mut checker = Checker::new(args.goal.goal()?, calls(args)?);
+    let calls = calls(args)?;
+    if calls == Some(Calls::default()) {
+        tell("note", "the list of calls is empty");
+    }
+    let mut checker = Checker::new(args.goal.goal()?, calls);
     let rules = args.rules.rules()?;
     // Every board is checked before any is printed, so that bad input gives no partial answer.
     let checked: Vec<_> = input::read(args.file.as_deref(), |text| {
