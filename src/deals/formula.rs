@@ -98,11 +98,11 @@ fn rank_offsets<N: Num + Copy>(hands: &[u32]) -> Vec<Vec<N>> {
     offsets
 }
 
-/// A multiple of the coefficient that lies `back` layers down and `below` places before.
-#[derive(Clone, Copy)]
+/// A multiple of the coefficient that lies `back` layers down, at `place` within its layer.
+#[derive(Clone, Copy, Default)]
 struct Term {
     back: usize,
-    below: usize,
+    place: usize,
     factor: i64,
 }
 
@@ -111,16 +111,18 @@ struct Term {
 struct Layers {
     shape: Shape,
     offsets: Vec<Vec<usize>>,
-    /// `binomials[n][k]`
-    binomials: Vec<Vec<i64>>,
-    /// Newest first, with `stride` limbs for each coefficient, of which `width` are in use.
-    layers: Vec<Vec<u64>>,
+    /// `(-1)^k C(n, k)`, by `n` and `k`.
+    signed_binomials: Vec<Vec<i64>>,
+    /// All the layers, with `stride` limbs for each coefficient, of which `width` are in use.
+    limbs: Vec<u64>,
+    /// Where each layer starts, newest first.
+    starts: Vec<usize>,
     stride: usize,
     width: usize,
     degree: u32,
-    exponents: Vec<u32>,
+    /// Each with the limbs by which lowering it moves a coefficient.
+    exponents: Vec<(u32, usize)>,
     terms: Vec<Term>,
-    sums: Vec<i128>,
 }
 
 /// What the polynomial is being multiplied by.
@@ -138,20 +140,22 @@ impl Layers {
         offsets.extend(rank_offsets::<usize>(&shape.hands[1..]));
         let stride = shape.limbs();
         let size = offsets[1][shape.hands[1] as usize + 1] * stride;
-        let mut layers: Vec<_> = (0..=shape.reach()).map(|_| vec![0; size]).collect();
-        layers[0][0] = 1;
-        let row = |n: i128| (0..=n).map(|k| num_integer::binomial(n, k) as i64).collect();
+        let mut limbs = vec![0; (shape.reach() + 1) * size];
+        limbs[0] = 1;
+        let row = |n: i128| {
+            (0..=n).map(|k| (num_integer::binomial(n, k) * (1 - k % 2 * 2)) as i64).collect()
+        };
         Self {
             shape: shape.clone(),
             offsets,
-            binomials: (0..=shape.hands.len() as i128).map(row).collect(),
-            layers,
+            signed_binomials: (0..=shape.hands.len() as i128).map(row).collect(),
+            starts: (0..limbs.len()).step_by(size).collect(),
+            limbs,
             stride,
             width: 1,
             degree: 0,
-            exponents: vec![0; shape.hands.len()],
-            terms: Vec::new(),
-            sums: vec![0; stride],
+            exponents: vec![(0, 0); shape.hands.len()],
+            terms: vec![Term::default()],
         }
     }
 
@@ -161,83 +165,86 @@ impl Layers {
             alike.chain((0..self.shape.unique).map(|_| Factor::UniqueCard)).collect();
         for factor in factors {
             self.degree += 1;
-            self.layers.rotate_right(1);
+            self.starts.rotate_right(1);
             self.fill(factor, 0, self.degree, u32::MAX, 0);
         }
-        let top = self.layers[0].rchunks(self.stride).next().unwrap_or_default();
+        let end = self.starts[0] + self.limbs.len() / self.starts.len();
+        let top = &self.limbs[end - self.stride..end];
         top.iter().rfold(BigUint::ZERO, |high, &limb| (high << LIMB_BITS) + limb)
     }
 
     /// Computes each coefficient whose exponents from `part` on sum to `left`, none over `most`.
     fn fill(&mut self, factor: Factor, part: usize, left: u32, most: u32, index: usize) {
-        if part == self.exponents.len() {
-            self.list_terms(factor);
-            return self.add_terms(index);
-        }
-        for value in (0..=most.min(left).min(self.shape.hands[part])).rev() {
+        for value in (0..most.min(left).min(self.shape.hands[part]) + 1).rev() {
             let later: u32 = self.shape.hands[part + 1..].iter().map(|&hand| hand.min(value)).sum();
             if value + later < left {
                 return;
             }
-            self.exponents[part] = value;
-            self.fill(
-                factor,
-                part + 1,
-                left - value,
-                value,
-                index + self.offsets[part][value as usize],
-            );
+            let index = index + self.place_exponent(part, value);
+            if part + 2 < self.exponents.len() {
+                self.fill(factor, part + 1, left - value, value, index);
+            } else {
+                let place = (index + self.place_exponent(part + 1, left - value)) * self.stride;
+                let terms = self.list_terms(factor, place);
+                self.add_terms(terms, place);
+            }
         }
     }
 
+    /// Sets an exponent, and returns its part of the index.
+    #[inline]
+    fn place_exponent(&mut self, part: usize, value: u32) -> usize {
+        let (offsets, at) = (&self.offsets[part], value as usize);
+        self.exponents[part] = (value, (offsets[at] - offsets[at.saturating_sub(1)]) * self.stride);
+        offsets[at]
+    }
+
     /// Lowering the last few of a run of equal exponents keeps them in order, and stands for every
-    /// choice of as many from the run.
-    fn list_terms(&mut self, factor: Factor) {
-        self.terms.clear();
-        self.terms.push(Term { back: 0, below: 0, factor: -1 });
+    /// choice of as many from the run. Returns the number of terms; the first is the coefficient's own.
+    #[inline]
+    fn list_terms(&mut self, factor: Factor, place: usize) -> usize {
         let reach = if let Factor::Alike(degree) = factor { degree } else { 1 };
-        let mut end = 0;
-        for run in self.exponents.chunk_by(|a, b| a == b).take_while(|run| run[0] > 0) {
-            end += run.len();
-            let (value, before) = (run[0] as usize, self.terms.len());
+        let (terms, mut len) = (&mut self.terms, 1);
+        terms[0] = Term { back: 0, place, factor: -1 };
+        for run in self.exponents.chunk_by(|a, b| a.0 == b.0).take_while(|run| run[0].0 > 0) {
+            let before = if reach == 1 { 1 } else { len };
             let mut below = 0;
-            for lowered in 1..=run.len().min(reach) {
-                let offsets = &self.offsets[end - lowered];
-                below += offsets[value] - offsets[value - 1];
-                let choices = self.binomials[run.len()][lowered];
-                let signed = if lowered % 2 == 1 { -choices } else { choices };
+            for (lowered, &(_, step)) in (1..reach + 1).zip(run.iter().rev()) {
+                below += step;
+                let signed = self.signed_binomials[run.len()][lowered];
+                if terms.len() < len + before {
+                    terms.resize(len + before, Term::default());
+                }
+                let terms = &mut terms[..len + before];
                 for earlier in 0..before {
-                    let term = self.terms[earlier];
-                    let back = term.back + lowered;
-                    if back <= reach {
-                        self.terms.push(Term {
-                            back,
-                            below: term.below + below,
-                            factor: term.factor * signed,
-                        });
+                    let Term { back, place, factor } = terms[earlier];
+                    if back + lowered <= reach {
+                        terms[len] = Term {
+                            back: back + lowered,
+                            place: place - below,
+                            factor: factor * signed,
+                        };
+                        len += 1;
                     }
                 }
             }
         }
+        len
     }
 
-    fn add_terms(&mut self, index: usize) {
-        let sums = &mut self.sums[..self.width];
-        sums.fill(0);
-        for term in &self.terms[1..] {
-            let limbs = &self.layers[term.back][(index - term.below) * self.stride..];
-            for (sum, &limb) in sums.iter_mut().zip(limbs) {
-                *sum += i128::from(term.factor) * i128::from(limb as i64);
+    #[inline]
+    fn add_terms(&mut self, terms: usize, place: usize) {
+        let (limbs, starts) = (&mut self.limbs[..], &self.starts[..]);
+        let (mut carry, mut limb) = (0i128, 0);
+        while limb < self.width || carry != 0 {
+            for term in &self.terms[1..terms] {
+                let below = limbs[starts[term.back] + term.place + limb];
+                carry += i128::from(term.factor) * i128::from(below as i64);
             }
-        }
-        let limbs = &mut self.layers[0][index * self.stride..][..self.stride];
-        let (mut carry, mut place) = (0, 0);
-        while place < sums.len() || carry != 0 {
-            carry += sums.get(place).unwrap_or(&0);
-            limbs[place] = carry as u64 & ((1 << LIMB_BITS) - 1);
+            limbs[starts[0] + place + limb] = carry as u64 & ((1 << LIMB_BITS) - 1);
             carry >>= LIMB_BITS;
-            place += 1;
+            limb += 1;
         }
-        self.width = place;
+        self.width = limb;
     }
 }

@@ -2,43 +2,29 @@
 
 use std::{
     ops::Range,
-    sync::{
-        Arc, PoisonError, RwLock,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
+    sync::{Arc, PoisonError, RwLock},
 };
 
 use rustc_hash::FxHashMap;
 
 use super::weights::{START, State, WeightTable};
-use crate::engine::{Batch, List, Weight};
+use crate::engine::{Batch, KeptLists, List, Weight};
 use crate::math::{Compositions, count_compositions};
 
 /// The memo is emptied when its keys reach this many numbers, so that memory stays bounded.
 const MEMO_NUMBERS: usize = 1 << 22;
-
-/// Longer lists are made a piece at a time, and never kept.
-const LONGEST_KEPT: u128 = 1 << 18;
 
 /// Some of the suits. A *room* says how many of their cards each hand gets.
 pub(super) struct Half<W> {
     suits: Vec<Arc<WeightTable<W>>>,
     /// Counts by sorted room. The room's total tells how many suits are left.
     memo: RwLock<FxHashMap<Vec<u32>, u128>>,
-    /// Whole lists of products by sorted room, and how many more products may be kept.
-    kept: RwLock<FxHashMap<Vec<u32>, Arc<[W]>>>,
-    allowance: AtomicUsize,
+    kept: KeptLists<W>,
 }
 
 impl<W: Weight> Half<W> {
-    /// It keeps up to `allowance` products for later use.
-    pub(super) fn new(suits: Vec<Arc<WeightTable<W>>>, allowance: usize) -> Self {
-        Self {
-            suits,
-            memo: RwLock::default(),
-            kept: RwLock::default(),
-            allowance: allowance.into(),
-        }
+    pub(super) fn new(suits: Vec<Arc<WeightTable<W>>>, kept: KeptLists<W>) -> Self {
+        Self { suits, memo: RwLock::default(), kept }
     }
 
     pub(super) fn cards(&self) -> u32 {
@@ -78,31 +64,15 @@ impl<W: Weight> Half<W> {
     }
 
     /// Loads the half-products of the ways with these ranks.
-    ///
-    /// Weights do not care which hand is which, so ways are ranked as if the room were sorted, and
-    /// rooms that differ only in order share a list.
     pub(super) fn load(&self, room: &[u32], ranks: &Range<u128>, batch: &mut Batch) -> Vec<List> {
-        let mut room = room.to_vec();
-        room.sort_unstable();
-        match self.whole_list(&room) {
-            Some(list) => batch.push_limbs(&list[ranks.start as usize..ranks.end as usize]),
-            None => batch.push_limbs(&self.products(&room, ranks)),
-        }
-    }
-
-    fn whole_list(&self, room: &[u32]) -> Option<Arc<[W]>> {
-        if let Some(list) = self.kept.read().unwrap_or_else(PoisonError::into_inner).get(room) {
-            return Some(Arc::clone(list));
-        }
-        let len = Some(self.count(0, room)).filter(|len| (2..=LONGEST_KEPT).contains(len))?;
-        let with_key = len as usize + room.len() + 16;
-        self.allowance.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(with_key)).ok()?;
-        let list: Arc<[W]> = self.products(room, &(0..len)).into();
-        self.kept
-            .write()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(room.to_vec(), Arc::clone(&list));
-        Some(list)
+        let make = |room: &[u32], ranks: &Range<u128>| self.products(room, ranks);
+        self.kept.with_entries(
+            room,
+            ranks,
+            |room| self.count(0, room),
+            make,
+            |products| batch.push_limbs(products),
+        )
     }
 
     /// In lexicographic order of the lengths.
@@ -250,7 +220,10 @@ mod tests {
             let table = |&cards: &u32| {
                 Arc::new(WeightTable::new(room, Suit { cards, unique: cards.min(3) }))
             };
-            let half = Half::<u64>::new(suits.iter().map(table).collect(), 0);
+            let half = Half::<u64>::new(
+                suits.iter().map(table).collect(),
+                KeptLists::new(crate::engine::Width { bits: 64 }, 1),
+            );
             let count = half.count(0, room);
             let whole = half.products(room, &(0..count + 1));
             assert_eq!(whole.len() as u128, count);

@@ -14,22 +14,20 @@ use rustc_hash::FxHashMap;
 use super::weights::{self, WeightTable};
 use super::{Deck, deck::Suit, estimate, halves::Half};
 use crate::engine::{
-    Batch, Cost, Deferred, Join, Kernel, Plan, Section, Unit, Weight, Width, with_weight_type,
+    Batch, Cost, Deferred, Join, KeptLists, Kernel, Plan, Section, Unit, Weight, Width,
+    with_weight_type,
 };
 use crate::error::Result;
 use crate::math::{Compositions, binomial, count_compositions};
-
-/// What a plan may spend on keeping lists of half-products.
-const KEPT_BYTES: usize = 128 << 20;
 
 /// A section for each deck. The decks differ only in their unique cards.
 pub(super) fn plan(decks: &[Deck]) -> Result<Deferred<'_, Plan<'_>>> {
     let splits: Vec<_> = decks.iter().map(Split::new).try_collect()?;
     let sizes = splits[0].sizes();
     let cost = splits.iter().map(|split| split.cost(&sizes)).sum();
-    let kept_bytes = KEPT_BYTES / decks.len();
+
     let section = move |(bin, split): (u32, Split)| -> Box<dyn Section> {
-        with_weight_type!(split.width, W => Box::new(Dealprints::<W>::new(split, bin, kept_bytes)))
+        with_weight_type!(split.width, W => Box::new(Dealprints::<W>::new(split, bin, decks.len())))
     };
     Ok(Deferred::new(cost, move || {
         Ok((0..).zip(splits).map(|split| section(split) as _).collect())
@@ -123,7 +121,7 @@ struct Dealprints<W> {
 }
 
 impl<W: Weight> Dealprints<W> {
-    fn new(Split { hands, halves, width }: Split, bin: u32, kept_bytes: usize) -> Self {
+    fn new(Split { hands, halves, width }: Split, bin: u32, sections: usize) -> Self {
         let ascending = hands.iter().rev().copied().collect_vec();
         let mut tables = FxHashMap::default();
         let mut table = |suit: Suit| {
@@ -132,10 +130,9 @@ impl<W: Weight> Dealprints<W> {
             )
         };
         let are_alike = halves[0] == halves[1];
-        let heap_bytes = if width.bits > 128 { 32 + width.bits as usize / 8 } else { 0 };
-        let allowance = kept_bytes / (size_of::<W>() + heap_bytes) / if are_alike { 1 } else { 2 };
+        let kept = || KeptLists::new(width, if are_alike { sections } else { 2 * sections });
         let mut half = |suits: &[Suit]| {
-            Arc::new(Half::new(suits.iter().copied().map(&mut table).collect(), allowance))
+            Arc::new(Half::new(suits.iter().copied().map(&mut table).collect(), kept()))
         };
         let left = half(&halves[0]);
         let right = if are_alike { Arc::clone(&left) } else { half(&halves[1]) };

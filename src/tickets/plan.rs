@@ -11,8 +11,8 @@ use num_bigint::{BigInt, BigUint};
 
 use super::Rules;
 use crate::engine::{
-    Batch, Cost, Deferred, Join, Kernel, Label, List, Plan, Section, Subtotal, Unit, Weight, Width,
-    with_weight_type,
+    Batch, Cost, Deferred, Join, KeptLists, Kernel, Label, List, Plan, Section, Subtotal, Unit,
+    Weight, Width, with_weight_type,
 };
 use crate::error::Result;
 use crate::math::{Subsets, rough_binomial};
@@ -31,7 +31,7 @@ pub(super) fn plan(rules: &Rules) -> Result<Deferred<'_, Plan<'_>>> {
     let width = Width::new(bits(&ways[..cut]).max(bits(&ways[cut..])))?;
     Ok(Deferred::new(cost(rules, cut, width), move || {
         let section: Box<dyn Section> = with_weight_type!(width, W => {
-            let halves = [&ways[..cut], &ways[cut..]].map(Half::<W>::new);
+            let halves = [&ways[..cut], &ways[cut..]].map(|ways| Half::<W>::new(ways, width));
             Box::new(Layouts { rules, halves, width })
         });
         Ok(vec![section])
@@ -64,40 +64,65 @@ fn cost(rules: &Rules, cut: usize, width: Width) -> Cost {
     }
 }
 
-/// For each column of a half, its ways by cells filled.
-struct Half<W>(Vec<Vec<W>>);
+struct Half<W> {
+    /// For each column, its ways by cells filled.
+    ways: Vec<Vec<W>>,
+    kept: KeptLists<(u8, W)>,
+}
 
 impl<W: Weight> Half<W> {
-    fn new(ways: &[Vec<BigUint>]) -> Self {
-        Self(ways.iter().map(|ways| ways.iter().map(W::from_big).collect()).collect())
+    fn new(ways: &[Vec<BigUint>], width: Width) -> Self {
+        let ways = ways.iter().map(|ways| ways.iter().map(W::from_big).collect()).collect();
+        Self { ways, kept: KeptLists::new(width, 2) }
     }
 
     fn choices(&self, room: &[u32]) -> impl Iterator<Item = (u32, u32)> {
-        room.iter().map(|&numbers| (self.0.len() as u32, numbers))
+        room.iter().map(|&numbers| (self.ways.len() as u32, numbers))
+    }
+
+    fn count(&self, room: &[u32]) -> u128 {
+        Subsets::count(self.choices(room))
     }
 
     /// Loads the half-layouts of these ranks: the invalid ones, and then the rest by full columns.
     fn load(&self, room: &[u32], ranks: &Range<u128>, batch: &mut Batch) -> Vec<Vec<List>> {
+        let mut classes = vec![Vec::new(); self.ways.len() + 2];
+        let sort = |products: &[(u8, W)]| {
+            products
+                .iter()
+                .for_each(|(class, product)| classes[usize::from(*class)].push(product.clone()));
+        };
+        self.kept.with_entries(
+            room,
+            ranks,
+            |room| self.count(room),
+            |room, ranks| self.products(room, ranks),
+            sort,
+        );
+        classes.iter().map(|products| batch.push_limbs(products)).collect()
+    }
+
+    /// Each with its class: 0 if it is invalid, or else one more than its full columns.
+    fn products(&self, room: &[u32], ranks: &Range<u128>) -> Vec<(u8, W)> {
         let mut patterns = Subsets::at(self.choices(room), ranks.start);
         let filled =
             |column| patterns.masks().iter().filter(|&mask| mask >> column & 1 == 1).count();
-        let mut fills = (0..self.0.len()).map(filled).collect_vec();
-        let mut classes = vec![Vec::new(); self.0.len() + 2];
+        let mut fills = (0..self.ways.len()).map(filled).collect_vec();
         let zero = W::from(0);
-        for _ in 0..(ranks.end - ranks.start) as usize {
+        let next = |_| {
             let (mut product, mut full) = (W::from(1), 0);
-            for (ways, &fill) in self.0.iter().zip(&fills) {
+            for (ways, &fill) in self.ways.iter().zip(&fills) {
                 product = product.times(&ways[fill]);
-                full += usize::from(fill == room.len());
+                full += u8::from(fill == room.len());
             }
-            classes[if product == zero { 0 } else { 1 + full }].push(product);
             patterns.advance(|_, old, new| {
                 for (column, fill) in fills.iter_mut().enumerate() {
                     *fill = *fill + (new >> column & 1) as usize - (old >> column & 1) as usize;
                 }
             });
-        }
-        classes.iter().map(|products| batch.push_limbs(products)).collect()
+            (if product == zero { 0 } else { 1 + full }, product)
+        };
+        (0..(ranks.end - ranks.start) as usize).map(next).collect()
     }
 }
 
@@ -120,10 +145,10 @@ impl<W: Weight> Section for Layouts<'_, W> {
 
     fn joins(&self) -> Box<dyn Iterator<Item = Join> + Send + '_> {
         let [left, right] = &self.halves;
-        let rows = (0..self.rules.rows()).map(|_| on_the_left(self.rules, left.0.len()));
+        let rows = (0..self.rules.rows()).map(|_| on_the_left(self.rules, left.ways.len()));
         Box::new(rows.multi_cartesian_product().map(|room| Join {
-            rows: Subsets::count(left.choices(&room)),
-            columns: Subsets::count(right.choices(&self.rest(&room))),
+            rows: left.count(&room),
+            columns: right.count(&self.rest(&room)),
             key: room,
         }))
     }

@@ -11,9 +11,9 @@ use itertools::{Itertools, iproduct};
 
 use super::classes::{Classes, Counts, Vectors, View, number_of};
 use super::lower::{Pairing, Quantity};
-use super::terms::{Evaluator, Term, Terms};
 use super::too_large;
-use crate::bridge::cards::{CARDS, Deal, Lengths, Shapes};
+use super::{lengths::LengthReader, terms::Terms};
+use crate::bridge::cards::Deal;
 use crate::engine::rough;
 use crate::error::Result;
 
@@ -108,6 +108,7 @@ impl Draft {
                 let key = by_counts.entry(counts).or_default().entry(lengths).or_default();
                 key.groups.push(groups);
                 key.tries += tries as u64;
+                key.rows += suits[0].groups[usize::from(groups[0])].classes.len() as u64;
                 (key.lengths, key.span) = (lengths, key.tries.min(cards as u64));
             }
         }
@@ -115,7 +116,9 @@ impl Draft {
             .into_iter()
             .map(|(counts, keys)| (counts, keys.into_values().collect()))
             .collect();
-        Half { suits, sums, cards, keys }
+        let ways = suits[0].groups.iter().flat_map(|group| &group.classes).map(|&(_, ways)| ways);
+        let is_light = ways.sum::<u128>() <= u32::MAX.into();
+        Half { suits, sums, is_light, cards, keys }
     }
 }
 
@@ -125,14 +128,18 @@ pub(super) struct Key {
     pub(super) lengths: u32,
     groups: Vec<[u16; 2]>,
     /// The pairs of classes in those groups.
-    pub(super) tries: u64,
-    /// The rows that it takes in a join: at least as many as it has classes.
+    tries: u64,
+    /// The classes of the first suit in those groups.
+    rows: u64,
+    /// The places that it takes in a join: at least as many as it has classes.
     pub(super) span: u64,
 }
 
 pub(super) struct Half {
     suits: [Classes; 2],
     sums: Vec<u32>,
+    /// Whether the first suit has under 2^32 ways in all. The second never has the pool, so it has.
+    is_light: bool,
     /// The vectors of cards. This number in `sums` stands for one that is ruled out.
     pub(super) cards: usize,
     pub(super) keys: BTreeMap<Counts, Vec<Key>>,
@@ -141,18 +148,68 @@ pub(super) struct Half {
 impl Half {
     /// The key's classes in order: each a vector of cards, and its ways.
     pub(super) fn classes(&self, key: &Key) -> Vec<(u32, u128)> {
-        let [a, b] = &self.suits;
         let mut weights = vec![0u128; self.cards + 1];
-        for &[i, j] in &key.groups {
-            for &(x, ways) in &a.groups[usize::from(i)].classes {
-                let sums = &self.sums[x as usize * b.vectors.len()..];
-                for &(y, more) in &b.groups[usize::from(j)].classes {
-                    // The second suit never has the pool, so it is dealt in at most 4^13 ways.
+        if self.effort(key) < key.tries {
+            pulp::Arch::new().dispatch(
+                #[inline(always)]
+                || self.add_by_rows(key, &mut weights),
+            );
+        } else {
+            self.add_one_by_one(key, &mut weights);
+        }
+        (0..).zip(weights).take(self.cards).filter(|&(_, ways)| ways > 0).collect()
+    }
+
+    /// The time to list a key's classes by the quicker way, in tries of one pair.
+    pub(super) fn effort(&self, key: &Key) -> u64 {
+        const VECTOR_GAIN: u64 = 12;
+        let [height, width] = self.suits.each_ref().map(|suit| suit.vectors.len() as u64);
+        let by_rows = (key.rows / VECTOR_GAIN + height + key.groups.len() as u64) * (width + 32);
+        if self.is_light { by_rows.min(key.tries) } else { key.tries }
+    }
+
+    fn pairs<'a>(&'a self, key: &'a Key) -> impl Iterator<Item = [&'a [(u32, u128)]; 2]> {
+        key.groups.iter().map(|pair| {
+            [0, 1].map(|suit| &self.suits[suit].groups[usize::from(pair[suit])].classes[..])
+        })
+    }
+
+    fn add_one_by_one(&self, key: &Key, weights: &mut [u128]) {
+        for [firsts, seconds] in self.pairs(key) {
+            for &(x, ways) in firsts {
+                let sums = &self.sums[x as usize * self.suits[1].vectors.len()..];
+                for &(y, more) in seconds {
                     weights[sums[y as usize] as usize] += ways * u128::from(more as u32);
                 }
             }
         }
-        (0..).zip(weights).take(self.cards).filter(|&(_, ways)| ways > 0).collect()
+    }
+
+    /// With many groups, each pair of vectors comes up again and again. So its ways are added up
+    /// first, in whole rows, and looked up once.
+    #[inline(always)]
+    fn add_by_rows(&self, key: &Key, weights: &mut [u128]) {
+        let [height, width] = self.suits.each_ref().map(|suit| suit.vectors.len());
+        let (mut firsts, mut seconds) =
+            (vec![Vec::new(); height], vec![0u32; key.groups.len() * width]);
+        for (start, [first, second]) in (0..).step_by(width).zip(self.pairs(key)) {
+            first.iter().for_each(|&(x, ways)| firsts[x as usize].push((start, ways as u32)));
+            second.iter().for_each(|&(y, ways)| seconds[start + y as usize] = ways as u32);
+        }
+        // Each suit has under 2^32 ways in all, so no total wraps.
+        let mut row = vec![0u64; width];
+        for (firsts, sums) in
+            firsts.iter().zip(self.sums.chunks(width)).filter(|(firsts, _)| !firsts.is_empty())
+        {
+            for &(start, ways) in firsts {
+                for (total, &more) in row.iter_mut().zip(&seconds[start..]) {
+                    *total = total.wrapping_add(u64::from(ways).wrapping_mul(more.into()));
+                }
+            }
+            for (total, &sum) in row.iter_mut().zip(sums) {
+                weights[sum as usize] += u128::from(std::mem::take(total));
+            }
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -164,84 +221,4 @@ impl Half {
         let keys = self.keys.values().flatten().map(|key| 64 + 4 * key.groups.capacity());
         4 * self.sums.len() + classes.sum::<usize>() + keys.sum::<usize>()
     }
-}
-
-/// A value for each pair of lengths in the two suits of a half.
-type ByLengths = [[i64; CARDS + 1]; CARDS + 1];
-
-/// Reads one half's share of each quantity of lengths.
-struct LengthReader<'a> {
-    evaluator: Evaluator<'a>,
-    suits: [usize; 2],
-    shares: Vec<Share>,
-}
-
-enum Share {
-    Sum(Vec<(i64, usize)>),
-    Shape { seat: usize, table: Box<ByLengths> },
-}
-
-impl<'a> LengthReader<'a> {
-    fn new(terms: &'a Terms, quantities: &[Quantity], pairing: Pairing, side: usize) -> Self {
-        let suits = pairing[side];
-        let is_own =
-            |&(_, id): &(i64, usize)| terms.reads(id).suits & (1 << suits[0] | 1 << suits[1]) != 0;
-        let mut roots = Vec::new();
-        let share = |quantity: &Quantity| match (quantity, side) {
-            (Quantity::OfLengths(parts), _) => {
-                let own = parts.iter().copied().filter(is_own).collect_vec();
-                roots.extend(own.iter().map(|&(_, id)| id));
-                Share::Sum(own)
-            }
-            (&Quantity::ShapeMask(id), 0) | (&Quantity::ShapeClass(id), 1) => match *terms.term(id)
-            {
-                Term::Shape { seat, ref shapes } => {
-                    Share::Shape { seat, table: Box::new(split_shapes(shapes, pairing)[side]) }
-                }
-                _ => unreachable!("only a shape is lowered to a mask and a class"),
-            },
-            _ => Share::Sum(Vec::new()),
-        };
-        let shares = quantities.iter().map(share).collect();
-        Self { evaluator: Evaluator::new(terms, roots), suits, shares }
-    }
-
-    fn read(&mut self, deal: &Deal, values: &mut [i64]) {
-        let known = self.evaluator.run(deal);
-        for (value, share) in values.iter_mut().zip(&self.shares) {
-            *value = match share {
-                Share::Sum(parts) => parts.iter().map(|&(times, id)| times * known[id]).sum(),
-                Share::Shape { seat, table } => {
-                    let [first, second] =
-                        self.suits.map(|suit| deal[suit][*seat].count_ones() as usize);
-                    table[first][second]
-                }
-            };
-        }
-    }
-}
-
-/// The masks of the first half and the classes of the second. Two second halves of one size are of
-/// one class if the same first halves complete them.
-fn split_shapes(shapes: &Shapes, [[a, b], [c, d]]: Pairing) -> [ByLengths; 2] {
-    let [mut masks, mut classes] = [ByLengths::default(); 2];
-    for size in 0..=CARDS {
-        let rest = CARDS - size;
-        let mut seen = indexmap::IndexSet::new();
-        for third in 0..=rest {
-            let completes = |&first: &usize| {
-                let mut shape = Lengths::default();
-                [shape[a], shape[b], shape[c], shape[d]] =
-                    [first, size - first, third, rest - third].map(|length| length as u8);
-                shapes.contains(shape)
-            };
-            let firsts = (0..=size).filter(completes).collect_vec();
-            if !firsts.is_empty() {
-                let class = 1 + seen.insert_full(firsts.clone()).0;
-                classes[third][rest - third] = class as i64;
-                firsts.into_iter().for_each(|first| masks[first][size - first] |= 1 << class);
-            }
-        }
-    }
-    [masks, classes]
 }

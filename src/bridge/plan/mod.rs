@@ -12,6 +12,7 @@
 mod algebra;
 mod classes;
 mod halves;
+mod lengths;
 mod lower;
 mod packing;
 mod questions;

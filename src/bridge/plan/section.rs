@@ -114,7 +114,8 @@ impl HalfDeals {
                 self.keys(&join.key).into_iter().zip(&self.sides).zip([join.columns, join.rows])
             {
                 let once = |key: &Key| {
-                    2e-9 * (key.tries as f64 + side.half.cards as f64) + 5e-8 * key.span as f64
+                    2e-9 * (side.half.effort(key) as f64 + side.half.cards as f64)
+                        + 5e-8 * key.span as f64
                 };
                 cost.shared_seconds +=
                     keys.iter().map(once).sum::<f64>() * other.div_ceil(self.side().into()) as f64;

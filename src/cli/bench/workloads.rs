@@ -11,8 +11,10 @@ pub const KERNELS: [&str; 4] = ["tickets", "deals", "bingo-odds", "bridge-odds"]
 /// Few enough deals for `reference`.
 const SMALL_SCRIPT: &str = "predeal north SAK43, HAK2, DAK2, CAK2 south S8765, H543, D543, C543 \
                             condition spades(east) == 2 and hcp(east) >= 6";
-const LARGE_SCRIPT: &str = "hcp(north) < 12 and hcp(east) < 12 and hcp(south) < 12 and hcp(west) < 12 \
-                            and shape(north, xxxx - any 0xxx) and shape(south, xxxx - any 0xxx)";
+/// Bounds settle little of these, so the time goes to the kernel and not to listing halves.
+const LARGE_SCRIPT: &str =
+    "hcp(north) * spades(north) + hcp(south) * hearts(south) > 9 * clubs(north) * diamonds(south)";
+const LARGER_SCRIPT: &str = "hcp(north) * spades(north) + hcp(south) * hearts(south) > losers(north) * diamonds(south) + 10 * clubs(north)";
 
 /// A job at one size.
 pub struct Workload {
@@ -62,10 +64,12 @@ pub fn workloads(kernel: &str) -> Result<Vec<Workload>> {
             .collect(),
         _ => {
             let larger = [64, 16, 4, 1]
-                .map(|shards| bridge("four seats", LARGE_SCRIPT, shards, Backend::Cpu));
+                .map(|shards| bridge("two seats", LARGE_SCRIPT, shards, Backend::Cpu));
+            let largest = bridge("two seats, with losers", LARGER_SCRIPT, 1, Backend::Cpu);
             [bridge("two hands predealt", SMALL_SCRIPT, 1, Backend::Reference)]
                 .into_iter()
                 .chain(larger)
+                .chain([largest])
                 .collect()
         }
     }
