@@ -5,6 +5,8 @@ mod board;
 mod calls;
 mod check;
 mod read;
+mod row;
+mod shape;
 mod validity;
 
 pub use board::{Board, Cell};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::assemble::{Row, Section, Token};
+use super::assemble::Section;
+use super::row::{Row, Token};
 use super::{board::Board, calls::LETTERS};
 use crate::error::{Error, Result, fail};
 use crate::grid::{self, Item, Line, is_rule_character, whole_number};

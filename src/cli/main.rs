@@ -7,8 +7,11 @@ mod counting;
 mod drivers;
 mod failure;
 mod input;
+mod meter;
 mod numbers;
 mod output;
+mod report;
+mod signals;
 mod table;
 
 use std::process::ExitCode;

@@ -128,6 +128,7 @@ fn several_boards_come_in_order() {
         format!("{BOARD} \n{zero}\n{TICKET}"),
         format!("Card 1\n{BOARD}Card 2\n{zero}Ticket\n{TICKET}"),
         format!("{BOARD}{zero}\n{TICKET}"),
+        format!("B I N G O\n{BOARD}\n{zero}\n{}", TICKET.replace(',', " ")),
     ] {
         assert_eq!(cells(&text).unwrap(), expected);
     }

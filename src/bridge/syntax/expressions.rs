@@ -1,7 +1,7 @@
 //! Reads expressions, by precedence.
 
 use super::functions::is_function;
-use super::statements::{Parser, Warning, is_reserved};
+use super::parser::{Parser, Warning, is_reserved};
 use super::tokens::Kind;
 use crate::bridge::tree::{Node, NodeId};
 use crate::error::Result;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::statements::{Parser, Warning};
+use super::parser::{Parser, Warning};
 use crate::bridge::cards::{Lengths, RANK_LETTERS, SEATS, SUIT_LETTERS, SUITS, Shapes, all_shapes};
 use crate::bridge::tree::{ALTERNATES, Node, NodeId, Scale};
 use crate::error::Result;

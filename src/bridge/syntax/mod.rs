@@ -1,8 +1,11 @@
 //! Reads a script into a [`Tree`](super::tree::Tree).
 
+mod actions;
 mod checks;
 mod expressions;
 mod functions;
+mod parser;
+mod predeals;
 mod statements;
 mod tokens;
 

@@ -5,40 +5,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::checks;
-use super::functions::{is_function, seat_named, suit_named};
+use super::parser::{Parser, STATEMENTS, Warning, is_reserved};
 use super::tokens::{Kind, Tokens, locate};
-use crate::bridge::cards::{CARDS, RANK_LETTERS, SEATS, SUIT_LETTERS, SUITS, Values};
-use crate::bridge::tree::{Action, Measure, NodeId, Tree, axis_bins, from_the_ace};
+use crate::bridge::cards::{CARDS, Values};
+use crate::bridge::tree::{Tree, from_the_ace};
 use crate::error::{Result, fail};
-use crate::expression::Interval;
 
 const MAX_BYTES: usize = 1 << 20;
-const MAX_ACTIONS: usize = 500;
-const MAX_FREQUENCY_BINS: usize = 20_000;
 const MAX_POINTS: i64 = 1_000_000;
-
-const STATEMENTS: [&str; 9] = [
-    "generate",
-    "produce",
-    "dealer",
-    "vulnerable",
-    "predeal",
-    "pointcount",
-    "altcount",
-    "condition",
-    "action",
-];
-const PRINTS: [&str; 8] = [
-    "print",
-    "printall",
-    "printew",
-    "printns",
-    "printpbn",
-    "printcompact",
-    "printoneline",
-    "printes",
-];
-const OTHER_WORDS: [&str; 7] = ["average", "frequency", "evalcontract", "and", "or", "not", "any"];
 
 pub(in crate::bridge) struct Parsed {
     pub(in crate::bridge) tree: Tree,
@@ -84,28 +58,6 @@ pub(in crate::bridge) fn parse(source: &str) -> Result<Parsed> {
         ignored: ignored.into_iter().map_into().collect(),
         tree,
     })
-}
-
-pub(super) struct Warning {
-    /// It is dropped if this node is never used.
-    pub(super) about: Option<NodeId>,
-    pub(super) place: usize,
-    pub(super) text: String,
-}
-
-pub(super) struct Parser<'a> {
-    pub(super) tokens: Tokens<'a>,
-    pub(super) tree: Tree,
-    pub(super) names: FxHashMap<&'a str, NodeId>,
-    pub(super) warnings: Vec<Warning>,
-    pub(super) nesting: usize,
-    ignored: IndexSet<&'a str>,
-    last_predeal: usize,
-}
-
-pub(super) fn is_reserved(word: &str) -> bool {
-    STATEMENTS.iter().chain(&PRINTS).chain(&OTHER_WORDS).chain(&SEATS).contains(&word)
-        || is_function(word)
 }
 
 impl Parser<'_> {
@@ -187,176 +139,5 @@ impl Parser<'_> {
                 return Ok(from_the_ace(&values));
             }
         }
-    }
-
-    fn predeal(&mut self, place: usize) -> Result<()> {
-        self.last_predeal = place;
-        let mut seat = None;
-        loop {
-            let tokens = &self.tokens;
-            if suit_named(tokens.peek()).is_some() && tokens.ahead(4) == "==" {
-                self.predeal_length()?;
-            } else if let Some(seat) = seat.filter(|_| seat_named(tokens.peek()).is_none()) {
-                self.predeal_holding(seat)?;
-            } else {
-                let named = self.seat()?;
-                self.predeal_holding(*seat.insert(named))?;
-            }
-            let tokens = &mut self.tokens;
-            let goes_on = seat_named(tokens.peek()).is_some()
-                || suit_named(tokens.peek()).is_some() && tokens.ahead(4) == "==";
-            if !goes_on && !tokens.take_if(",") {
-                return Ok(());
-            }
-        }
-    }
-
-    fn predeal_length(&mut self) -> Result<()> {
-        let place = self.tokens.place();
-        let suit = self.suit()?;
-        self.tokens.expect("(")?;
-        let seat = self.seat()?;
-        self.tokens.expect(")")?;
-        self.tokens.expect("==")?;
-        let length = self.tokens.read("a length", |word| word.parse().ok())?;
-        if *self.tree.predeal.lengths[suit][seat].get_or_insert(length) != length {
-            let (suit, seat) = (SUITS[suit], SEATS[seat]);
-            return Err(self.tokens.error(
-                place,
-                format_args!("the predeal is impossible: {seat} is given two lengths in {suit}"),
-            ));
-        }
-        Ok(())
-    }
-
-    fn predeal_holding(&mut self, seat: usize) -> Result<()> {
-        let place = self.tokens.place();
-        let (suit, ranks) =
-            self.tokens.read("a suit letter and its cards, as in SAKT2", |word| {
-                let word = word.to_uppercase().replace("10", "T");
-                let suit = SUIT_LETTERS.find(word.chars().next()?)?;
-                Some((
-                    suit,
-                    word[1..]
-                        .chars()
-                        .map(|rank| RANK_LETTERS.find(rank))
-                        .collect::<Option<Vec<_>>>()?,
-                ))
-            })?;
-        for rank in ranks {
-            let cause = if self.tree.predeal.free(suit) >> rank & 1 == 0 {
-                format!(
-                    "{}{} is predealt twice",
-                    &SUIT_LETTERS[suit..=suit],
-                    &RANK_LETTERS[rank..=rank]
-                )
-            } else if self.tree.predeal.room()[seat] == 0 {
-                format!("{} is predealt more than {CARDS} cards", SEATS[seat])
-            } else {
-                self.tree.predeal.cards[suit][seat] |= 1 << rank;
-                continue;
-            };
-            return Err(self
-                .tokens
-                .error(place, format_args!("the predeal is impossible: {cause}")));
-        }
-        Ok(())
-    }
-
-    fn actions(&mut self, place: usize) -> Result<()> {
-        if !std::mem::take(&mut self.tree.actions).is_empty() {
-            let text =
-                "this second list of actions discards the first; make them one list to have both";
-            self.warnings.push(Warning { about: None, place, text: text.to_owned() });
-        }
-        let start = self.tokens.place();
-        loop {
-            let (place, word) = (self.tokens.place(), self.tokens.peek());
-            let is_first = place == start;
-            let action = match word {
-                "average" => Action::Average { label: self.label(), of: self.measure()? },
-                "frequency" => Action::Frequency { label: self.label(), axes: self.axes()? },
-                "evalcontract" => {
-                    Action::Average { label: String::new(), of: self.refused_action()? }
-                }
-                _ if PRINTS.contains(&word) => {
-                    self.print()?;
-                    self.tokens.take_if(",");
-                    continue;
-                }
-                _ if is_first && !word.is_empty() && !STATEMENTS.contains(&word) => {
-                    return Err(self.tokens.expected("average, frequency or a print action"));
-                }
-                _ => return Ok(()),
-            };
-            self.tree.actions.push(action);
-            if self.tree.actions.len() > MAX_ACTIONS {
-                return Err(self.tokens.error(
-                    place,
-                    format_args!(
-                        "there are more actions than the limit of {MAX_ACTIONS}; split the script"
-                    ),
-                ));
-            }
-            self.tokens.take_if(",");
-        }
-    }
-
-    /// Takes the action's own word too.
-    fn label(&mut self) -> String {
-        self.tokens.take();
-        let quoted = (self.tokens.kind() == Some(Kind::Text)).then(|| self.tokens.take());
-        quoted.unwrap_or_default().trim_matches(['"', '“', '”']).to_owned()
-    }
-
-    fn measure(&mut self) -> Result<Measure> {
-        let start = self.tokens.place();
-        let node = self.expression()?;
-        let source =
-            self.tokens.source[start..self.tokens.end_of_previous()].split_whitespace().join(" ");
-        Ok(Measure { node, source })
-    }
-
-    fn refused_action(&mut self) -> Result<Measure> {
-        Ok(Measure { node: self.refused("it needs double-dummy play")?, source: String::new() })
-    }
-
-    fn axes(&mut self) -> Result<Vec<(Measure, Interval)>> {
-        self.tokens.expect("(")?;
-        let mut axes = Vec::new();
-        while axes.is_empty() || axes.len() == 1 && self.tokens.take_if(",") {
-            let of = self.measure()?;
-            self.tokens.expect(",")?;
-            let (place, low) = (self.tokens.place(), self.tokens.integer()?);
-            self.tokens.expect(",")?;
-            let high = self.tokens.integer()?;
-            if low > high {
-                return Err(self
-                    .tokens
-                    .error(place, "this range runs backwards; give the low end first"));
-            }
-            axes.push((of, Interval::new(low, high)));
-            if axes.iter().map(|&(_, range)| axis_bins(range)).product::<usize>()
-                > MAX_FREQUENCY_BINS
-            {
-                return Err(self.tokens.error(place, format_args!("this table is over the limit of {MAX_FREQUENCY_BINS} bins; narrow its range")));
-            }
-        }
-        self.tokens.expect(")").map(|()| axes)
-    }
-
-    /// Passes over a print action. Two of them may be followed by an expression to print.
-    fn print(&mut self) -> Result<()> {
-        let word = self.tokens.take();
-        self.ignored.insert(word);
-        let next = self.tokens.peek();
-        let is_operand = matches!(next, "(" | "!" | "not" | "-")
-            || next.starts_with(|first: char| first.is_ascii_digit())
-            || is_function(next)
-            || self.names.contains_key(next);
-        if matches!(word, "printoneline" | "printcompact") && is_operand {
-            return self.expression().map(|_| ());
-        }
-        if matches!(word, "print" | "printes") { self.tokens.skip_brackets() } else { Ok(()) }
     }
 }

@@ -13,9 +13,10 @@ use cardtally::{Adapter, Backend, Error, Options};
 use clap::builder::PossibleValuesParser;
 use indicatif::ProgressBar;
 
-use crate::counting::{MachineArgs, catch_signals};
+use crate::counting::MachineArgs;
 use crate::failure::Result;
 use crate::output::Output;
+use crate::signals::catch_signals;
 use measurement::{Measurement, Size};
 use report::Bench;
 use workloads::{KERNELS, Workload, workloads};

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::measurement::{Measurement, Size};
 use crate::commands::devices::adapter_json;
-use crate::counting::extend;
 use crate::numbers::{significant, time};
+use crate::report::extend;
 use crate::table::{Table, or_blank, row};
 
 pub struct Bench {

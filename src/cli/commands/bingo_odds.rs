@@ -7,11 +7,12 @@ use itertools::Itertools;
 use num_traits::One;
 use serde_json::{Value, json};
 
-use crate::counting::{CountingArgs, Present, extend};
+use crate::counting::CountingArgs;
 use crate::failure::Result;
 use crate::input;
 use crate::numbers::{at_least_one, bar, chance, fraction, grouped, strings};
 use crate::output::Output;
+use crate::report::{Present, extend};
 use crate::table::{Table, or_blank, row};
 
 const ACCURACY: &str = "floating point, good to about 12 significant digits";

@@ -7,11 +7,12 @@ use cardtally::{BigRational, BigUint};
 use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
 
-use crate::counting::{CountingArgs, Present};
+use crate::counting::CountingArgs;
 use crate::failure::{Result, tell};
 use crate::input;
 use crate::numbers::{bar, chance, float, fraction, grouped, one_in, significant, strings};
 use crate::output::{Output, inert, printable};
+use crate::report::Present;
 use crate::table::{Table, or_blank, row};
 
 #[derive(clap::Args)]

@@ -5,10 +5,11 @@ use cardtally::{BigUint, Sizes};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::counting::{CountingArgs, Present, Report, extend};
+use crate::counting::CountingArgs;
 use crate::failure::Result;
 use crate::numbers::grouped;
 use crate::output::Output;
+use crate::report::{Present, Report, extend};
 use crate::table::{Table, row};
 
 #[derive(clap::Args)]
@@ -144,11 +145,14 @@ fn pile(deck: &Deck) -> String {
 
 impl Present for Deck {
     fn text(&self, count: &BigUint, _: bool) -> String {
-        let [hands, suits, unique] =
-            [self.hands(), self.suits(), self.unique()].map(|sizes| Sizes(sizes.to_vec()));
+        let unique = match self.unique().iter().all_equal_value() {
+            Ok(every) => format!("{every} unique a suit"),
+            Err(_) => format!("unique cards {}", self.unique().iter().format(",")),
+        };
+        let [hands, suits] = [self.hands(), self.suits()].map(|sizes| Sizes(sizes.to_vec()));
         let plural = if *count == BigUint::from(1u32) { "" } else { "s" };
         format!(
-            "{} deal{plural}\nHands {hands}, suits {suits}, unique cards {unique}.\n{}",
+            "{} deal{plural}\nHands {hands}, suits {suits}, {unique}.\n{}",
             grouped(count),
             pile(self)
         )

@@ -6,10 +6,10 @@ use cardtally::{Error, Job, Share, bingo::Game, bridge::Script, deals, tickets};
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::counting::{Present, Report};
 use crate::failure::{Failure, Result};
 use crate::input;
 use crate::output::{Format, Output, printable};
+use crate::report::{Present, Report};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,10 +4,11 @@ use cardtally::tickets::{Counts, Rules, Strips};
 use cardtally::{BigUint, Sizes};
 use serde_json::{Value, json};
 
-use crate::counting::{CountingArgs, Present};
+use crate::counting::CountingArgs;
 use crate::failure::Result;
 use crate::numbers::{grouped, strings};
 use crate::output::Output;
+use crate::report::Present;
 use crate::table::{Table, row};
 
 #[derive(clap::Args)]

@@ -6,10 +6,11 @@ use cardtally::{Adapter, Backend, Choice, Counter, Error, Run};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::counting::{MachineArgs, catch_signals};
+use crate::counting::MachineArgs;
 use crate::failure::{Result, tell};
 use crate::numbers::{self, grouped};
 use crate::output::Output;
+use crate::signals::catch_signals;
 use crate::table::{Table, or_blank, row};
 
 #[derive(clap::Args)]
