@@ -10,6 +10,7 @@ use std::{
 };
 
 use pulp::{Arch, Simd, WithSimd};
+use rayon::prelude::*;
 
 use super::batch::{Batch, Block, Kernel, Subtotals};
 use super::visit::{Executor, Finding, Stretch};
@@ -37,7 +38,12 @@ impl Executor for CpuExecutor {
         let effort = effort.clamp(*CHUNK_EFFORT.start(), *CHUNK_EFFORT.end()) as u64;
         let deadline = Instant::now() + ROUND;
         let shared = Mutex::new(&mut *cursor);
-        let shifts = rayon::broadcast(|_| work_until(deadline, effort, plan, &shared));
+        // Not a broadcast, which would make a short count wait for every thread to wake.
+        let shifts: Vec<_> = (0..threads)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|_| work_until(deadline, effort, plan, &shared))
+            .collect();
         let mut findings = Vec::new();
         for (found, phases) in shifts {
             findings.extend(found);
