@@ -49,3 +49,8 @@ pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
 pub use sizes::Sizes;
 pub use text::read_text;
+
+/// Runs the example in the README.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

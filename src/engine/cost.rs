@@ -9,8 +9,8 @@ const MAX_TABLE_BYTES: f64 = 600.0 * 1024.0 * 1024.0;
 /// Positions in a plan are `u128`; this leaves room for the error of an estimate.
 const MAX_LAYOUTS: f64 = 1e30;
 
-/// Multiply-adds a second on one core, a little under what AVX2 gives.
-pub(super) const CORE_STEPS_PER_SECOND: f64 = 8e9;
+/// Multiply-adds a second on one core, a little under what a recent server gives.
+pub(super) const CORE_STEPS_PER_SECOND: f64 = 1.4e10;
 
 /// The expected size of a count. Seconds are those of one core of a recent server.
 #[derive(Debug, Clone, Default)]

@@ -32,27 +32,36 @@ pub fn workloads(kernel: &str) -> Result<Vec<Workload>> {
         Ok(Workload::new(
             format!("--columns {columns}x10 --per-row {per_row}"),
             1,
-            rules,
-            Backend::Formula,
+            by_formula(rules),
         ))
     };
     let deals = |cards: u32| {
         let deck = Deck::new(&[cards; 4], &[cards; 4], &[5])?;
-        Ok(Workload::new(format!("--hands 4x{cards} --suits 4x{cards}"), 1, deck, Backend::Formula))
+        Ok(Workload::new(format!("--hands 4x{cards} --suits 4x{cards}"), 1, by_formula(deck)))
     };
     let bingo = |size: u32, shards| {
         let card = Card::Square { size, free: true };
         let game = Game::new(card, Goal::default(), card.usual_balls(), 1)?;
-        Ok(Workload::new(format!("--size {size}"), shards, game, Backend::Formula))
+        Ok(Workload::new(format!("--size {size}"), shards, by_formula(game)))
     };
     let bridge = |name: &str, script: &str, shards, witness| {
-        Ok(Workload::new(name.to_owned(), shards, script.parse::<Script>()?, witness))
+        let mirrored = script
+            .replace("north", "west")
+            .replace("hearts", "\0")
+            .replace("clubs", "hearts")
+            .replace('\0', "clubs");
+        let twin = (witness == Backend::Cpu).then(|| mirrored.parse::<Script>()).transpose()?;
+        Ok(Workload::new(
+            name.to_owned(),
+            shards,
+            Witnessed { job: script.parse()?, witness, twin },
+        ))
     };
     match kernel {
         "tickets" => {
             let larger =
                 [(11, 5), (12, 5), (13, 5), (14, 5), (14, 6), (15, 6), (16, 6)].map(tickets);
-            [Ok(Workload::new("UK".to_owned(), 1, Rules::default(), Backend::Formula))]
+            [Ok(Workload::new("UK".to_owned(), 1, by_formula(Rules::default())))]
                 .into_iter()
                 .chain(larger)
                 .collect()
@@ -76,14 +85,9 @@ pub fn workloads(kernel: &str) -> Result<Vec<Workload>> {
 }
 
 impl Workload {
-    fn new<J: Job<Answer: Send + PartialEq> + 'static>(
-        name: String,
-        shards: u64,
-        job: J,
-        witness: Backend,
-    ) -> Self {
+    fn new(name: String, shards: u64, job: impl Checked + 'static) -> Self {
         let name = if shards == 1 { name } else { format!("{name}, 1/{shards}") };
-        Self { name, shards, job: Box::new(Witnessed { job, witness }) }
+        Self { name, shards, job: Box::new(job) }
     }
 
     /// Counts it so many times on one counter. The first run is cold.
@@ -112,6 +116,12 @@ trait Checked {
 struct Witnessed<J> {
     job: J,
     witness: Backend,
+    /// The same question put another way, for a job that only `gpu` and `cpu` can count.
+    twin: Option<J>,
+}
+
+fn by_formula<J>(job: J) -> Witnessed<J> {
+    Witnessed { job, witness: Backend::Formula, twin: None }
 }
 
 impl<J: Job<Answer: Send + PartialEq>> Checked for Witnessed<J> {
@@ -139,13 +149,10 @@ impl<J: Job<Answer: Send + PartialEq>> Checked for Witnessed<J> {
                 others.map(|index| Ok(counter(Some(index))?.count(&self.job, Backend::Cpu)?.share));
             let others: Vec<_> =
                 others.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-            // A backend is no witness for itself, unless it is cut into other units.
-            let witness = if backend == self.witness && backend != Backend::Cpu {
-                Backend::Cpu
-            } else {
-                self.witness
-            };
-            let expected = counter(None)?.count(&self.job, witness)?.answer;
+            // A backend is no witness for itself.
+            let witness = if backend == self.witness { Backend::Cpu } else { self.witness };
+            let expected =
+                counter(None)?.count(self.twin.as_ref().unwrap_or(&self.job), witness)?.answer;
             let is_right = |outcome: &Outcome<J::Answer>| match &outcome.share {
                 Some(share) => cardtally::merge(
                     &self.job,

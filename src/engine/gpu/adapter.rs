@@ -46,7 +46,7 @@ impl AdapterKind {
         match self {
             Self::Discrete => 5e11,
             Self::Integrated | Self::Other => 5e10,
-            Self::Software => 1.5e9 * threads as f64,
+            Self::Software => 2e9 * threads as f64,
         }
     }
 }
