@@ -10,7 +10,7 @@ use crate::expression::Program;
 /// entries, so that vector loads need no masks. A zero entry adds nothing to any sum.
 pub(super) const PADDING: usize = 8;
 
-/// The most streamed entries that one tile meets before its `u64` sum is carried out.
+/// The most streamed entries that [`PADDING`] held ones meet before their `u64` sum is carried out.
 pub(super) const MAX_RUN: usize = 512;
 
 /// The most bins of a question: their sums must leave 256 bytes of 16 KiB of workgroup memory.

@@ -10,7 +10,7 @@ use super::batch::{Batch, Block, Label, List, MAX_RUN, PADDING};
 use super::plan::SIDE;
 use crate::error::{Result, fail};
 
-/// The widest limb whose products, over one tile and one run, sum to under 2^64.
+/// The widest limb whose products, over [`PADDING`] held entries and one run, sum to under 2^64.
 pub(super) const LIMB_BITS: u32 = (u64::BITS - (PADDING * MAX_RUN).ilog2()) / 2;
 const LIMB_MASK: u32 = (1 << LIMB_BITS) - 1;
 const MAX_LIMBS: u64 = 256;

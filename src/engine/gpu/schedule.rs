@@ -20,7 +20,7 @@ const MIN_RUN: u64 = 32;
 
 /// How a kernel's shader divides its work.
 pub(super) struct Shape {
-    /// Held entries in a task.
+    /// Held entries in a task. Each shader is written for its own number.
     pub(super) tile: u32,
     /// The size of the workgroup's table of sums.
     pub(super) slots: u32,
@@ -31,8 +31,9 @@ impl Shape {
     pub(super) fn of(kernel: &Kernel) -> Self {
         let slots = kernel.bins().max(MAX_BLOCKS_PER_SPAN as u32);
         match kernel {
+            Kernel::Product => Self { tile: 32, slots, longest_run: MAX_RUN as u64 },
+            Kernel::Cover { .. } => Self { tile: 8, slots, longest_run: MAX_RUN as u64 },
             Kernel::Question(_) => Self { tile: 4, slots, longest_run: 256 },
-            _ => Self { tile: PADDING as u32, slots, longest_run: MAX_RUN as u64 },
         }
     }
 }

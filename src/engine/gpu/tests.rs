@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 use num_bigint::BigUint;
 
 use super::readback::{self, Record};
-use super::schedule::{DeviceBlock, Schedule, Span};
+use super::schedule::{DeviceBlock, Schedule, Shape, Span};
 use super::{adapter, device::Device, shader};
 use crate::engine::batch::{Batch, Block, Kernel, Label, List, MAX_BINS, Subtotals};
 use crate::engine::{cpu, limbs::LIMB_BITS};
@@ -93,9 +93,10 @@ fn limb(index: usize) -> u32 {
 
 #[test]
 fn every_kernel_matches_its_twin_on_ragged_blocks_and_on_the_longest_spans() {
-    let sizes = [(1, 1), (7, 9), (9, 7), (13, 530), (130, 3), (4100, 1024)];
     on_each_device(|device| {
         for kernel in kernels() {
+            let many = 512 * Shape::of(&kernel).tile as usize + 4;
+            let sizes = [(1, 1), (7, 9), (9, 7), (17, 530), (25, 2), (130, 3), (many, 1024)];
             let schedule =
                 schedule(&kernel, &sizes, if kernel == Kernel::Product { limb } else { scrambled });
             let (batch, mut on_host) = (&schedule.batches[0], Subtotals::default());
@@ -111,10 +112,10 @@ fn every_kernel_matches_its_twin_on_ragged_blocks_and_on_the_longest_spans() {
 fn the_largest_limbs_do_not_overflow() {
     let largest = |_| (1 << LIMB_BITS) - 1;
     on_each_device(|device| {
-        let schedule = schedule(&Kernel::Product, &[(4096, 2048)], largest);
+        let schedule = schedule(&Kernel::Product, &[(8192, 2048)], largest);
         let found = readback::reduce(&schedule, &run(device, &schedule).unwrap()).unwrap();
         let sum = found.0.values().exactly_one().unwrap().sum;
-        assert_eq!(sum, 4096 * 2048 * u128::from(largest(0)).pow(2));
+        assert_eq!(sum, 8192 * 2048 * u128::from(largest(0)).pow(2));
     });
 }
 
