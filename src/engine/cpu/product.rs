@@ -59,8 +59,8 @@ mod x86 {
             for &streamed in run {
                 let streamed = isa._mm512_cvtepu32_epi64(cast(streamed));
                 for (sum, &held) in sums.iter_mut().zip(held) {
-                    *sum = isa
-                        ._mm512_add_epi64(*sum, isa._mm512_mul_epu32(cast([held; 16]), streamed));
+                    let held = isa._mm512_set1_epi32(held.cast_signed());
+                    *sum = isa._mm512_add_epi64(*sum, isa._mm512_mul_epu32(held, streamed));
                 }
             }
             let mut total = isa._mm512_setzero_si512();
@@ -80,14 +80,12 @@ mod x86 {
             for held in held.as_chunks::<4>().0 {
                 let mut sums = [[cast([0u64; 4]); 2]; 4];
                 for &streamed in run {
-                    let (even, odd) = (cast(streamed), isa._mm256_srli_epi64::<32>(cast(streamed)));
+                    let even = cast(streamed);
+                    let odd = isa._mm256_srli_epi64::<32>(even);
                     for ([of_even, of_odd], &held) in sums.iter_mut().zip(held) {
-                        *of_even = isa._mm256_add_epi64(
-                            *of_even,
-                            isa._mm256_mul_epu32(cast([held; 8]), even),
-                        );
-                        *of_odd = isa
-                            ._mm256_add_epi64(*of_odd, isa._mm256_mul_epu32(cast([held; 8]), odd));
+                        let held = self.avx._mm256_set1_epi32(held.cast_signed());
+                        *of_even = isa._mm256_add_epi64(*of_even, isa._mm256_mul_epu32(held, even));
+                        *of_odd = isa._mm256_add_epi64(*of_odd, isa._mm256_mul_epu32(held, odd));
                     }
                 }
                 for &sum in sums.as_flattened() {
