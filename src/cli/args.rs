@@ -29,7 +29,9 @@ pub struct Cli {
     pub format: Format,
 }
 
+// Deferred, so that start-up builds the flags of one command only.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Count bingo tickets, or strips of them
     #[command(after_help = "Examples:
