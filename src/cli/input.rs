@@ -11,7 +11,7 @@ use cardtally::{Error, read_text};
 use crate::failure::{Failure, Result, tell};
 
 pub fn is_stdin(path: Option<&Path>) -> bool {
-    path.is_none_or(|path| path == "-")
+    path.is_none_or(|path| path.as_os_str() == "-")
 }
 
 /// Reads a file, or standard input for `-` or none, and parses it. Errors name the file.
