@@ -103,7 +103,9 @@ fn the_explanation_gives_the_count_in_pari() {
         let result = json(&format!("cardtally deals --explain --backend formula {rules}"));
         assert_eq!(
             result["count"],
-            run(&format!("echo '{}' | gp -q -f", result["pari"].as_str().unwrap())).text().trim(),
+            run(&format!("echo '{}' | gp -q -f -s 1G", result["pari"].as_str().unwrap()))
+                .text()
+                .trim(),
             "{rules}"
         );
     }

@@ -57,7 +57,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
 fn add_explanation(report: &mut Report, Explanation { formula, pari, .. }: Explanation) {
     match report {
         Report::Text { answer, .. } => {
-            *answer += &format!("\nThis is {formula}.\n\nIn PARI/GP:\n{pari}\n")
+            *answer += &format!(
+                "\nThis is {formula}.\n\nIn PARI/GP (a large deck needs more stack, as in `gp -s 2G`):\n{pari}\n"
+            )
         }
         Report::Json(json) => extend(json, json!({ "formula": formula, "pari": pari })),
         Report::Csv(table) => {
