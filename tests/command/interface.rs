@@ -149,8 +149,11 @@ fn gpu_says_what_it_ran_on_and_nothing_else() {
 #[test]
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn a_job_that_does_not_use_the_gpu_does_not_load_its_drivers() {
-    let loads_vulkan =
-        |arguments| run(&format!("LD_DEBUG=libs cardtally {arguments}")).err.contains("libvulkan");
+    let loads_vulkan = |arguments| {
+        run(&format!("WGPU_BACKEND=vulkan LD_DEBUG=libs cardtally {arguments}"))
+            .err
+            .contains("libvulkan")
+    };
     assert!(loads_vulkan("devices"));
     for arguments in [
         "tickets --backend cpu",
