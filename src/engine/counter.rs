@@ -13,18 +13,17 @@ use super::plan::{Plan, Tally};
 use super::record::{Identity, Record};
 use super::selection::{Method, Ready, Selector};
 use super::shard::{Shard, Share};
+use super::threads::Threads;
 use super::visit::{Executor, Visit};
 use super::{checkpoint, cost::Deferred, cpu::CpuExecutor, gpu::Gpu, job::Job, options::Options};
-use crate::error::{Error, Result, fail};
+use crate::error::{Result, fail};
 
 const MAX_THREADS: usize = 1024;
-/// Holds the deepest recursion that the limits on rules and scripts allow.
-const STACK_BYTES: usize = 32 << 20;
 
 /// Answers [`Job`]s. It starts the GPU when a job first needs it, and keeps it warm for the next.
 pub struct Counter {
-    pool: rayon::ThreadPool,
     machine: Machine,
+    threads: Threads,
 }
 
 struct Machine {
@@ -44,12 +43,8 @@ impl Counter {
         if options.threads.is_some() && threads > MAX_THREADS {
             fail!(Limit, "{threads} threads are over the limit of {MAX_THREADS}; ask for fewer");
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-        let pool = pool.build().map_err(|cause| {
-            Error::Limit(format!("cannot start {threads} threads ({cause}); ask for fewer"))
-        })?;
         let gpu = Gpu::new(options.adapter.clone());
-        Ok(Self { pool, machine: Machine { options, threads, gpu } })
+        Ok(Self { machine: Machine { options, threads, gpu }, threads: Threads::start(threads)? })
     }
 
     /// Runs the chosen backends on a job.
@@ -66,7 +61,7 @@ impl Counter {
         J::Answer: Send,
     {
         let (machine, choice) = (&mut self.machine, choice.into());
-        self.pool.install(|| machine.count(job, &choice))
+        self.threads.pool.install(|| machine.count(job, &choice))
     }
 }
 
@@ -198,6 +193,6 @@ mod tests {
         let (good, bad) = (tally(7), tally(8));
         let counts = [(Backend::Gpu, &good), (Backend::Cpu, &good), (Backend::Formula, &bad)];
         assert_eq!(check_agreement(&counts[..2]), Ok(()));
-        assert!(matches!(check_agreement(&counts), Err(Error::Disagreement(_))));
+        assert!(matches!(check_agreement(&counts), Err(crate::Error::Disagreement(_))));
     }
 }

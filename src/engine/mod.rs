@@ -21,6 +21,7 @@ mod plan;
 mod record;
 mod selection;
 mod shard;
+mod threads;
 mod visit;
 
 pub use backend::{Backend, Choice};
