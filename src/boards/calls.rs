@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, fail};
@@ -9,6 +10,8 @@ use crate::grid::whole_number;
 use crate::text::{excerpt, plain};
 
 pub(super) const LETTERS: [char; 5] = ['B', 'I', 'N', 'G', 'O'];
+/// The rows and columns that are enough to tell a table by.
+const SAMPLE: usize = 100;
 
 /// Calls, parsed from text such as `7, 16, 60` or `B7 I16 G60`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -51,9 +54,39 @@ impl Calls {
     }
 }
 
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| c.is_whitespace() || ",;|[](){}\"'".contains(c))
-        .filter(|word| !word.is_empty())
+/// The calls in a line. A letter on its own, as in "B 7", joins the next word.
+fn words(line: &str) -> impl Iterator<Item = String> {
+    let words = line.split(|c: char| c.is_whitespace() || ",;|[](){}\"'".contains(c));
+    words.filter(|word| !word.is_empty()).batching(|words| {
+        let word = words.next()?;
+        let rest = (word.len() == 1 && letter(word).is_some()).then(|| words.next()).flatten();
+        Some([word, rest.unwrap_or_default()].concat())
+    })
+}
+
+/// Whether the lines look like a table that has other numbers beside the balls, such as their order.
+fn has_other_numbers<'a>(title: &str, lines: impl Iterator<Item = &'a str>) -> bool {
+    let numbers = |line| words(line).take(SAMPLE).map(|word| whole_number(&word)).collect_vec();
+    let rows = lines.map(numbers).filter(|row| !row.is_empty()).take(SAMPLE).collect_vec();
+    let Some(width @ 2..) = rows.iter().map(Vec::len).min() else {
+        return false;
+    };
+    let counts = |cells: &[Option<i64>]| {
+        let steps = cells.iter().tuple_windows().map(|(&a, &b)| b?.checked_sub(a?));
+        matches!(steps.dedup().exactly_one(), Ok(Some(1 | -1)))
+    };
+    let column = |index: usize| rows.iter().map(|row| row[index]).collect_vec();
+    let names = title.split([',', ';', '\t']).map(str::trim).collect_vec();
+    let has_headings = names.len() == width && names[width - 1].len() > 1;
+    has_headings
+        || match &rows[..] {
+            // Two numbers are often neighbours by chance, so more is asked of them.
+            [first, second] => {
+                let is_heading = first.len() > 2 && counts(first) && !counts(second);
+                matches!(first[0], Some(0 | 1)) && (counts(&column(0)) || is_heading)
+            }
+            _ => (0..width).any(|index| counts(&column(index))),
+        }
 }
 
 fn letter(word: &str) -> Option<usize> {
@@ -75,30 +108,23 @@ impl FromStr for Calls {
         });
         let is_title =
             |line: &str| any_calls && !has_digit(line) && !(1..=2).contains(&line.trim().len());
-        let lines = (1..).zip(lines).skip_while(|&(_, line)| is_title(line));
-        let lines = lines.filter(|&(_, line)| words(line).next().is_some());
-
-        let is_numbered = |(place, (_, line)): (i64, (usize, &str))| {
-            words(line).next().and_then(whole_number) == Some(place) && words(line).count() > 1
-        };
-        if lines.clone().nth(1).is_some() && (1..).zip(lines.clone()).all(is_numbered) {
+        let lines = (1..).zip(lines).filter(|&(_, line)| words(line).next().is_some());
+        let title = lines.clone().map(|(_, line)| line).take_while(|line| is_title(line)).last();
+        let lines = lines.skip_while(|&(_, line)| is_title(line));
+        let rows = lines.clone().map(|(_, line)| line);
+        let lists = rows.clone().flat_map(|line| line.split(['[', '(']));
+        if has_other_numbers(title.unwrap_or_default(), rows) || has_other_numbers("", lists) {
             fail!(
                 Input,
-                "the lines start with 1, 2 and so on, which may be their order or balls; keep only the balls, on one line"
+                "the calls look like a table, and some of its numbers may be their order or balls; keep only the balls, in one line or one column"
             );
         }
         let mut calls = Self::default();
         for (number, line) in lines {
-            let mut words = words(line);
-            while let Some(word) = words.next() {
-                // As in "B 7".
-                let rest =
-                    (word.len() == 1 && letter(word).is_some()).then(|| words.next()).flatten();
-                calls.add(&[word, rest.unwrap_or_default()].concat()).map_err(|cause| {
-                    match numbered {
-                        true => Error::Input(format!("line {number}: {cause}")),
-                        false => cause,
-                    }
+            for word in words(line) {
+                calls.add(&word).map_err(|cause| match numbered {
+                    true => Error::Input(format!("line {number}: {cause}")),
+                    false => cause,
                 })?;
             }
         }

@@ -220,7 +220,6 @@ fn calls_say_when_each_goal_was_met() {
     );
     for (calls, expected) in [
         ("7 Q8", "call 2, Q8, is no call"),
-        ("order,ball\n1,22\n2,45", "their order or balls"),
         ("#7 #16", "#7, is no call"),
         ("BT\nI16", "line 1: call 1, BT"),
         ("7\n#N/A\n16", "line 2"),
@@ -238,8 +237,35 @@ fn every_spelling_of_calls_reads_alike() {
         "calls = [7, 16.0, '60']  # so far",
         "{\"calls\": [7,16,60]}",
         "```\n7;16;60\n```",
+        "Calls,,\n7,16,60",
+        "7, 16\n60",
     ] {
         assert_eq!(text.parse::<boards::Calls>(), "7 16 60".parse(), "{text}");
+    }
+    assert_eq!("letter,number\nB,7\nI,16".parse::<boards::Calls>(), "B7 I16".parse());
+}
+
+#[test]
+fn the_order_of_the_calls_is_never_taken_for_balls() {
+    for table in [
+        "1 22\n2 45",
+        "0,B7\n1,I16",
+        ",ball\n0,17\n1,31\n2,48",
+        "3,17\n4,31\n5,48",
+        "17\t3\n31\t2\n48\t1",
+        "\"\",\"x\"\n\"2\",17\n\"5\",31",
+        "ball;game\n17;4",
+        "0,1,2\n17,31,48",
+        "[(0, 17), (1, 31)]",
+        "22 (1)\n45 (2)\n9 (3)",
+    ] {
+        assert!(
+            complaint(table.parse::<boards::Calls>()).contains("their order or balls"),
+            "{table}"
+        );
+    }
+    for wrapped in ["7,16\n8,75", "1 2 3\n4 5 6", "5 40 9\n6 2 70\n33 1 12", "B,I,N\n1,16,31"] {
+        assert!(wrapped.parse::<boards::Calls>().is_ok(), "{wrapped}");
     }
 }
 
