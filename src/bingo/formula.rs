@@ -55,10 +55,20 @@ fn winning_sets(sets: &Sets) -> Vec<i128> {
     bins
 }
 
-/// Adds the weight of the lines chosen so far, and of each way to choose more from `lines`.
+/// Adds each way to choose more from `lines`. `weights` is indexed by how many more are chosen.
 fn add_choices(sets: &Sets, lines: &[u64], union: u64, weights: &[i128], bins: &mut [i128]) {
-    bins[sets.bin(union)] += weights[0];
-    for (index, line) in lines.iter().enumerate() {
-        add_choices(sets, &lines[index + 1..], union | line, &weights[1..], bins);
+    match lines {
+        [] => bins[sets.bin(union)] += weights[0],
+        // A line with no new cell gives the same union whether it is chosen or not.
+        [line, later @ ..] if line & !union == 0 => {
+            let either: Vec<_> = weights.windows(2).map(|pair| pair[0] + pair[1]).collect();
+            if either.iter().any(|&weight| weight != 0) {
+                add_choices(sets, later, union, &either, bins);
+            }
+        }
+        [line, later @ ..] => {
+            add_choices(sets, later, union, &weights[..lines.len()], bins);
+            add_choices(sets, later, union | line, &weights[1..], bins);
+        }
     }
 }

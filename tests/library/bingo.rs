@@ -1,5 +1,7 @@
 //! Published figures are from Durango Bill, the Wizard of Odds and bingoclubs.co.uk.
 
+use std::collections::BTreeSet;
+
 use cardtally::bingo::{Card, Game, Goal, Odds, Pattern};
 use cardtally::{Backend, BigUint};
 use itertools::{Itertools, iproduct};
@@ -140,6 +142,22 @@ fn a_pattern_of_many_grids_needs_several_words() {
     let game = game(Card::Square { size: 4, free: false }, &any_two_cells, 4, 1);
     let (odds, _) = Machines::new().agreed(&game, &[Gpu, Cpu, Reference]);
     assert_eq!(winning_sets(&odds[0]), (65_536 - 1 - 16 - 120 - 560).to_string());
+}
+
+#[test]
+fn the_formula_holds_for_many_overlapping_grids() {
+    let grid = |&cells: &u32| {
+        let cell = |bit: u32| if cells >> bit & 1 == 1 { 'x' } else { '.' };
+        [0, 3, 6].map(|row| (row..row + 3).map(cell).join("")).join("\n")
+    };
+    let grids = proptest::collection::btree_set(1..512u32, 6..=32);
+    let test = |(grids, lines, free): (BTreeSet<u32>, u32, bool)| {
+        let pattern = grids.iter().map(grid).join("\n\n");
+        let game = game(Card::Square { size: 3, free }, &pattern, lines, 1);
+        assert_eq!(answer(&game, Formula), answer(&game, Reference));
+        Ok(())
+    };
+    seeded(40).run(&(grids, 1..=6u32, proptest::bool::ANY), test).unwrap();
 }
 
 #[test]
