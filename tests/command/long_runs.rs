@@ -103,6 +103,16 @@ fn a_damaged_or_foreign_checkpoint_is_refused_and_left_untouched() {
 }
 
 #[test]
+fn merge_gives_the_weights_and_the_formula_if_the_shards_did() {
+    let deals = "cardtally deals --weights --explain";
+    let shards = format!("for k in 1 2; do {deals} --shard $k/2 --format json; done");
+    let (merged, whole) = (json(&format!("{shards} | cardtally merge")), json(deals));
+    for key in ["count", "weights", "honours", "formula", "pari"] {
+        assert_eq!(merged.get(key), Some(&whole[key]));
+    }
+}
+
+#[test]
 fn merge_adds_files_or_a_stream_and_refuses_what_is_not_whole() {
     let folder = tempfile::tempdir().unwrap();
     let here = |line: &str| run_in(folder.path(), line);

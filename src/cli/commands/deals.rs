@@ -43,15 +43,37 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
             .count_and_print(&deals::Table::new(&args.hands.0, &args.suits.0)?, out);
     }
     let deck = Deck::new(&args.hands.0, &args.suits.0, &args.unique.0)?;
-    let weights = args.weights.then(|| deck.weights()).transpose()?;
+    let extras = Extras::of(&deck, args.explain, args.weights)?;
     let mut report = Report::new(&deck, &args.counting.count(&deck, out)?, out.format);
-    if args.explain {
-        add_explanation(&mut report, deck.explain());
-    }
-    if let Some(weights) = weights {
-        add_weights(&mut report, &weights);
-    }
+    extras.add_to(&mut report);
     report.print(out)
+}
+
+/// What `--explain` and `--weights` add to a count.
+pub struct Extras {
+    explanation: Option<Explanation>,
+    weights: Option<Weights>,
+}
+
+impl Extras {
+    fn of(deck: &Deck, explain: bool, weights: bool) -> Result<Self> {
+        let weights = weights.then(|| deck.weights()).transpose()?;
+        Ok(Self { explanation: explain.then(|| deck.explain()), weights })
+    }
+
+    /// The same that a JSON result has.
+    pub fn like(result: &Value, deck: &Deck) -> Result<Self> {
+        Self::of(deck, result.get("formula").is_some(), result.get("weights").is_some())
+    }
+
+    pub fn add_to(self, report: &mut Report) {
+        if let Some(explanation) = self.explanation {
+            add_explanation(report, explanation);
+        }
+        if let Some(weights) = self.weights {
+            add_weights(report, &weights);
+        }
+    }
 }
 
 fn add_explanation(report: &mut Report, Explanation { formula, pari, .. }: Explanation) {

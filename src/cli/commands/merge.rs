@@ -6,6 +6,7 @@ use cardtally::{Error, Job, Share, bingo::Game, bridge::Script, deals, tickets};
 use itertools::Itertools;
 use serde_json::Value;
 
+use super::deals::Extras;
 use crate::failure::{Failure, Result};
 use crate::input;
 use crate::output::{Format, Output, printable};
@@ -18,24 +19,30 @@ pub struct Args {
     files: Vec<PathBuf>,
 }
 
-/// A share, and the `count` that was printed beside it.
+/// A share, and the whole result that it was printed in.
 type Stored = (Share, Value);
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let files = args.files.iter().map(|file| Some(file.as_path())).pad_using(1, |_| None);
     let stored: Vec<Stored> =
         files.map(|file| input::read(file, parse)).flatten_ok().try_collect()?;
-    match stored[0].0.kind() {
-        tickets::Rules::KIND => merge::<tickets::Rules>(stored, out),
-        deals::Deck::KIND => merge::<deals::Deck>(stored, out),
-        deals::Table::KIND => merge::<deals::Table>(stored, out),
-        Game::KIND => merge::<Game>(stored, out),
-        Script::KIND => merge::<Script>(stored, out),
+    let (share, result) = &stored[0];
+    let report = match share.kind() {
+        tickets::Rules::KIND => merge::<tickets::Rules>(&stored, out.format),
+        deals::Deck::KIND => {
+            let mut report = merge::<deals::Deck>(&stored, out.format)?;
+            Extras::like(result, &share.job()?)?.add_to(&mut report);
+            Ok(report)
+        }
+        deals::Table::KIND => merge::<deals::Table>(&stored, out.format),
+        Game::KIND => merge::<Game>(&stored, out.format),
+        Script::KIND => merge::<Script>(&stored, out.format),
         other => Err(Failure::input(format!(
             "this release cannot merge shards of {}; upgrade cardtally",
             printable(other)
         ))),
-    }
+    };
+    report?.print(out)
 }
 
 /// One result, or several one after another.
@@ -49,7 +56,7 @@ fn parse(text: &str) -> cardtally::Result<Vec<Stored>> {
             result.get("share").ok_or_else(|| not_a_shard("it is not the result of a shard"))?;
         let share = Share::try_from(share.clone())
             .map_err(|cause| Error::Input(format!("{cause}; run that shard again")))?;
-        Ok((share, result["count"].clone()))
+        Ok((share, result))
     };
     let results: Vec<_> =
         serde_json::Deserializer::from_str(text).into_iter().map(stored).try_collect()?;
@@ -60,18 +67,18 @@ fn parse(text: &str) -> cardtally::Result<Vec<Stored>> {
     }
 }
 
-fn merge<J: Present>(stored: Vec<Stored>, out: &mut Output) -> Result<()> {
+fn merge<J: Present>(stored: &[Stored], format: Format) -> Result<Report> {
     let job: J = stored[0].0.job()?;
     // The total comes from the sealed part; a `count` that differs from it shows an edited file.
-    for (share, printed) in stored.iter().filter(|(_, printed)| !printed.is_null()) {
-        if job.json(&share.answer(&job)?, false)["count"] != *printed {
+    for (share, result) in stored.iter().filter(|(_, result)| !result["count"].is_null()) {
+        if job.json(&share.answer(&job)?, false)["count"] != result["count"] {
             return Err(Failure::input(format!(
                 "shard {} is damaged: its count is not the one it sealed; run it again",
                 share.shard()
             )));
         }
     }
-    let shares = stored.into_iter().map(|(share, _)| share).collect_vec();
+    let shares = stored.iter().map(|(share, _)| share.clone()).collect_vec();
     let mut outcome = cardtally::merge(&job, &shares)?;
     let mut total = outcome.runs[0].clone();
     total.device = outcome.runs.iter().map(|run| printable(&run.device)).unique().join("; ");
@@ -80,13 +87,13 @@ fn merge<J: Present>(stored: Vec<Stored>, out: &mut Output) -> Result<()> {
     total.visited = outcome.runs.iter().try_fold(0u128, |sum, run| sum.checked_add(run.visited?));
     let backends = outcome.runs.iter().map(|run| run.backend).unique().join(",");
     let verdict = format!("Merged from {} shards, counted on {backends}.\n", shares.len());
-    if out.format != Format::Json {
+    if format != Format::Json {
         outcome.runs = vec![total.clone()];
     }
-    let mut report = Report::with_summary(&job, &outcome, &total, &verdict, out.format);
+    let mut report = Report::with_summary(&job, &outcome, &total, &verdict, format);
     if let Report::Json(json) = &mut report {
         json["backend"] = backends.into();
         json["shards"] = shares.len().into();
     }
-    report.print(out)
+    Ok(report)
 }
