@@ -16,7 +16,7 @@ const AUTO_SECONDS: f64 = 1.0;
 /// `all` leaves out a backend that takes longer than this.
 const ALL_SECONDS: f64 = 60.0;
 
-/// A backend's count, estimated and within the limits.
+/// A backend's count, estimated but not started.
 pub(super) struct Ready<'a> {
     pub(super) backend: Backend,
     pub(super) method: Method<'a>,
@@ -28,6 +28,20 @@ pub(super) struct Ready<'a> {
 pub(super) enum Method<'a> {
     Visit(Deferred<'a, Plan<'a>>),
     Direct(Deferred<'a, Tally>),
+}
+
+impl Ready<'_> {
+    fn cost(&self) -> &Cost {
+        let (Method::Visit(Deferred { cost, .. }) | Method::Direct(Deferred { cost, .. })) =
+            &self.method;
+        cost
+    }
+
+    fn within(self, limit: f64, job: &impl Job) -> Result<Self> {
+        let (backend, cost) = (self.backend, self.cost());
+        cost.check(backend.name(), self.seconds, limit, || mends(job, backend, cost))?;
+        Ok(self)
+    }
 }
 
 pub(super) struct Selector<'m> {
@@ -75,21 +89,21 @@ impl Selector<'_> {
         if self.options.adapter.is_some() {
             return self.prepare(job, Backend::Gpu, limit);
         }
-        if let Ok(formula) = self.prepare(job, Backend::Formula, limit)
-            && self.prepare(job, Backend::Cpu, formula.seconds.max(AUTO_SECONDS)).is_err()
+        // If every backend is past a limit, the user should hear of the one that comes nearest.
+        let mut nearest = None;
+        if let Ok(formula) = self.estimate(job, Backend::Formula)
+            && !self.estimate(job, Backend::Cpu).is_ok_and(|cpu| {
+                cpu.cost().is_possible() && cpu.seconds <= formula.seconds.max(AUTO_SECONDS)
+            })
         {
-            return Ok(formula);
-        }
-        // A job that only has a formula should hear why the formula was refused.
-        if !self.needs_units() && job.formula().is_ok() && job.plan().is_err() {
-            return self.prepare(job, Backend::Formula, limit);
+            match formula.within(limit, job) {
+                Ok(formula) => return Ok(formula),
+                Err(cause) => nearest = Some(cause),
+            }
         }
         let hardware = self.gpu.adapter().is_ok_and(|found| found.kind != AdapterKind::Software);
-        self.prepare(job, if hardware { Backend::Gpu } else { Backend::Cpu }, limit)
-    }
-
-    fn needs_units(&self) -> bool {
-        self.options.shard.is_some() || self.options.checkpoint.is_some()
+        let visit = self.prepare(job, if hardware { Backend::Gpu } else { Backend::Cpu }, limit);
+        visit.map_err(|cause| nearest.unwrap_or(cause))
     }
 
     fn prepare<'a>(
@@ -98,10 +112,14 @@ impl Selector<'_> {
         backend: Backend,
         limit: f64,
     ) -> Result<Ready<'a>> {
+        self.estimate(job, backend)?.within(limit, job)
+    }
+
+    fn estimate<'a>(&mut self, job: &'a impl Job, backend: Backend) -> Result<Ready<'a>> {
         let started = Instant::now();
         let method = match backend {
             Backend::Gpu | Backend::Cpu => Method::Visit(job.plan()?),
-            _ if self.needs_units() => {
+            _ if self.options.shard.is_some() || self.options.checkpoint.is_some() => {
                 fail!(Input, "{backend} has no shards or checkpoints; use --backend gpu or cpu")
             }
             Backend::Reference => Method::Direct(job.reference()?),
@@ -110,17 +128,14 @@ impl Selector<'_> {
                 Method::Direct(Deferred::new(cost, || Ok(Tally { sums: run()?, visited: 0 })))
             }
         };
-        let spent = started.elapsed();
-        let (Method::Visit(Deferred { cost, .. }) | Method::Direct(Deferred { cost, .. })) =
-            &method;
+        let mut ready = Ready { backend, method, seconds: 0.0, spent: started.elapsed() };
         let rate = match backend {
             Backend::Gpu => self.gpu.adapter()?.kind.steps_per_second(self.threads),
             _ => CORE_STEPS_PER_SECOND * self.threads as f64,
         };
         let shards = self.options.shard.unwrap_or(Shard::WHOLE).count;
-        let seconds = cost.seconds(rate, self.threads, shards);
-        cost.check(backend.name(), seconds, limit, || mends(job, backend, cost))?;
-        Ok(Ready { backend, method, seconds, spent })
+        ready.seconds = ready.cost().seconds(rate, self.threads, shards);
+        Ok(ready)
     }
 }
 

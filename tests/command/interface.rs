@@ -102,6 +102,10 @@ fn bad_input_and_jobs_past_a_limit_exit_2() {
         ("deals --hands 64x1000 --suits 64x1000", "the limit is"),
         ("tickets --per-row 10", "10 numbers in 9 columns"),
         ("tickets --rows 9 --backend cpu", "--shard"),
+        ("tickets --rows 12 --per-row 10 --columns 20x20", "formula would take"),
+        ("bridge-odds 'hcp(north) > 10'", "put -e before it"),
+        ("bridge-odds -e 'HCP(north) > 10'", "in lower case"),
+        ("bridge-odds -e 'hcp(north) > 10.5'", "whole numbers"),
         ("tickets --strips --backend cpu", "--backend formula"),
         ("generate --index 3669688706217187500", "from 0 to 3669688706217187499"),
         ("generate --per-row 2", "no ticket meets"),
@@ -117,7 +121,8 @@ fn bad_input_and_jobs_past_a_limit_exit_2() {
 
 #[test]
 fn without_an_adapter_only_gpu_fails() {
-    run(&format!("{NO_ADAPTER} cardtally tickets --backend gpu")).fails(3, "no GPU adapter");
+    run(&format!("{NO_ADAPTER} cardtally tickets --backend gpu"))
+        .fails(3, "no GPU adapter was found with WGPU_BACKEND");
     assert_eq!(json(&format!("{NO_ADAPTER} cardtally tickets"))["backend"], "cpu");
     assert_eq!(json(&format!("{NO_ADAPTER} cardtally devices"))["adapters"], json!([]));
     let all = json(&format!("{NO_ADAPTER} cardtally tickets --backend all"));

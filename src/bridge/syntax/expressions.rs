@@ -138,9 +138,11 @@ impl Parser<'_> {
             _ if word.bytes().all(|b| b.is_ascii_digit()) => {
                 format!("{shown} overflows 32 bits; use a number up to {}", i32::MAX)
             }
-            _ if self.tokens.peek() == "(" => {
-                format!("`{shown}` is no function; docs/bridge.md lists them")
-            }
+            _ if is_function(&word.to_lowercase()) => format!("write `{shown}` in lower case"),
+            _ if self.tokens.peek() == "(" => format!(
+                "`{shown}` is no function; use hcp, controls, losers, shape, hascard, a suit, \
+                 or a count of honours such as aces or top3"
+            ),
             _ => {
                 format!("`{shown}` is not defined; define it before its use, with `{shown} = ...`")
             }

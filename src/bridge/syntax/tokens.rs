@@ -42,6 +42,9 @@ impl<'a> Tokens<'a> {
                 Err(()) if rest.starts_with(['&', '|']) => {
                     "write `&&` or `and`, and `||` or `or`".to_owned()
                 }
+                Err(()) if rest.starts_with('.') => {
+                    "values are whole numbers; for `x > 10.5`, write `2 * x > 21`".to_owned()
+                }
                 Err(()) => format!(
                     "{:?} has no meaning in a script; remove it",
                     rest.chars().next().unwrap_or(' ')

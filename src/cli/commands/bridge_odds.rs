@@ -8,7 +8,7 @@ use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
 
 use crate::counting::CountingArgs;
-use crate::failure::{Result, tell};
+use crate::failure::{Failure, Result, tell};
 use crate::input;
 use crate::numbers::{bar, chance, float, fraction, grouped, one_in, significant, strings};
 use crate::output::{Output, inert, printable};
@@ -27,9 +27,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let script: Script = match &args.text {
-        Some(text) => text.parse()?,
-        None => input::read(args.file.as_deref(), str::parse)?,
+    let script: Script = match (&args.text, args.file.as_deref()) {
+        (Some(text), _) => text.parse()?,
+        (None, Some(file)) if !file.exists() && file.to_string_lossy().contains('(') => {
+            return Err(Failure::input(
+                "there is no such file; to give the script itself, put -e before it",
+            ));
+        }
+        (None, file) => input::read(file, str::parse)?,
     };
     script.warnings().iter().for_each(|warning| tell("warning", warning));
     if !script.ignored().is_empty() {

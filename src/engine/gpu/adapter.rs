@@ -80,6 +80,13 @@ impl Adapter {
     /// If there is none, or none that matches.
     pub fn pick<'a>(adapters: &'a [Self], wanted: Option<&str>) -> Result<&'a Self> {
         let Some(first) = adapters.first() else {
+            if let Ok(apis) = std::env::var("WGPU_BACKEND") {
+                fail!(
+                    Device,
+                    "no GPU adapter was found with WGPU_BACKEND={}; unset it, or use --backend cpu",
+                    excerpt(&apis)
+                );
+            }
             fail!(
                 Device,
                 "no GPU adapter was found; install a Vulkan driver (on Debian, mesa-vulkan-drivers \

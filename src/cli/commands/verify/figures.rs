@@ -93,7 +93,7 @@ pub fn cases() -> Result<Vec<Case>> {
         ("OEIS A003438", "5 x 5 tables, sums 5", "22069251", Backend::ALL, "5x5", "5x5", 0),
         (
             "Diaconis and Gangolli",
-            "Their 3 x 5 table",
+            "3 x 5 tables, sum 135",
             "239382173",
             QUICK,
             "65,25,45",
