@@ -89,6 +89,13 @@ fn has_other_numbers<'a>(title: &str, lines: impl Iterator<Item = &'a str>) -> b
         }
 }
 
+/// A slip such as "BT", or what a program writes for a value that it lacks.
+fn is_spoilt_call(line: &str) -> bool {
+    let missing = ["nan", "inf", "infinity", "n/a", "#n/a", "null", "none"];
+    (1..=2).contains(&line.trim().len())
+        || words(line).all(|word| missing.contains(&word.to_lowercase().as_str()))
+}
+
 fn letter(word: &str) -> Option<usize> {
     LETTERS.iter().position(|&letter| word.starts_with([letter, letter.to_ascii_lowercase()]))
 }
@@ -106,8 +113,7 @@ impl FromStr for Calls {
             // As in `calls = [7, 16]`.
             line.split_once('[').filter(|(name, _)| !has_digit(name)).map_or(line, |(_, list)| list)
         });
-        let is_title =
-            |line: &str| any_calls && !has_digit(line) && !(1..=2).contains(&line.trim().len());
+        let is_title = |line: &str| any_calls && !has_digit(line) && !is_spoilt_call(line);
         let lines = (1..).zip(lines).filter(|&(_, line)| words(line).next().is_some());
         let title = lines.clone().map(|(_, line)| line).take_while(|line| is_title(line)).last();
         let lines = lines.skip_while(|&(_, line)| is_title(line));

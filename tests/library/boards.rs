@@ -223,6 +223,7 @@ fn calls_say_when_each_goal_was_met() {
         ("#7 #16", "#7, is no call"),
         ("BT\nI16", "line 1: call 1, BT"),
         ("7\n#N/A\n16", "line 2"),
+        ("ball\nNaN\n16", "line 2: call 1, NaN"),
         ("7 8 B7", "called twice"),
         ("I5", "5 stands under B"),
     ] {
