@@ -26,9 +26,9 @@ pub struct Counter {
     threads: Threads,
 }
 
+/// Runs only within the pool, so rayon knows how many threads it has.
 struct Machine {
     options: Options,
-    threads: usize,
     gpu: Gpu,
 }
 
@@ -44,7 +44,7 @@ impl Counter {
             fail!(Limit, "{threads} threads are over the limit of {MAX_THREADS}; ask for fewer");
         }
         let gpu = Gpu::new(options.adapter.clone());
-        Ok(Self { machine: Machine { options, threads, gpu }, threads: Threads::start(threads)? })
+        Ok(Self { machine: Machine { options, gpu }, threads: Threads::start(threads)? })
     }
 
     /// Runs the chosen backends on a job.
@@ -74,8 +74,7 @@ impl Machine {
         if self.options.checkpoint.is_some() && !one_backend {
             fail!(Input, "a checkpoint follows one count; use it with --backend gpu or cpu");
         }
-        let mut selector =
-            Selector { options: &self.options, threads: self.threads, gpu: &mut self.gpu };
+        let mut selector = Selector { options: &self.options, gpu: &mut self.gpu };
         let (ready, left_out) = selector.select(job, choice)?;
         let counts: Vec<_> = ready.into_iter().map(|ready| self.run(job, ready)).try_collect()?;
         let Some((first, tally, record)) = counts.first() else {
@@ -158,8 +157,8 @@ impl Machine {
             run.adapter = Some(adapter);
             Box::new(self.gpu.executor()?)
         } else {
-            if self.threads > 1 {
-                run.device = format!("CPU, {} threads", self.threads);
+            if let threads @ 2.. = rayon::current_num_threads() {
+                run.device = format!("CPU, {threads} threads");
             }
             Box::new(CpuExecutor::default())
         };

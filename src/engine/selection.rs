@@ -46,7 +46,6 @@ impl Ready<'_> {
 
 pub(super) struct Selector<'m> {
     pub(super) options: &'m Options,
-    pub(super) threads: usize,
     pub(super) gpu: &'m mut Gpu,
 }
 
@@ -129,12 +128,13 @@ impl Selector<'_> {
             }
         };
         let mut ready = Ready { backend, method, seconds: 0.0, spent: started.elapsed() };
+        let threads = rayon::current_num_threads();
         let rate = match backend {
-            Backend::Gpu => self.gpu.adapter()?.kind.steps_per_second(self.threads),
-            _ => CORE_STEPS_PER_SECOND * self.threads as f64,
+            Backend::Gpu => self.gpu.adapter()?.kind.steps_per_second(threads),
+            _ => CORE_STEPS_PER_SECOND * threads as f64,
         };
         let shards = self.options.shard.unwrap_or(Shard::WHOLE).count;
-        ready.seconds = ready.cost().seconds(rate, self.threads, shards);
+        ready.seconds = ready.cost().seconds(rate, threads, shards);
         Ok(ready)
     }
 }
