@@ -26,6 +26,8 @@
 //!
 //! [`boards`] checks cards for a win, and [`tickets::Numbering`] makes fair tickets.
 
+#![forbid(unsafe_code)]
+
 pub mod bingo;
 pub mod boards;
 pub mod bridge;
@@ -48,7 +50,7 @@ pub use error::{Error, Result};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
 pub use sizes::Sizes;
-pub use text::read_text;
+pub use text::{escape_controls, read_text};
 
 /// Runs the example in the README.
 #[cfg(doctest)]

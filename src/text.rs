@@ -1,14 +1,15 @@
-//! Turns the bytes of a file into text, however an editor or spreadsheet saved it.
+//! Users' text: reading it from bytes, and showing it safely.
 
-use std::io::Read;
+use std::{borrow::Cow, io::Read};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 
 use crate::error::{Error, Result, fail};
 
 const MAX_MEBIBYTES: u64 = 64;
 
-/// Reads up to 64 MiB of text in UTF-8, UTF-16 or Windows-1252, and makes every line end `\n`.
+/// Reads up to 64 MiB of text, and makes every line end `\n`. It may be UTF-8, UTF-16 with a
+/// byte-order mark, or Windows-1252.
 ///
 /// # Errors
 /// If the source cannot be read, is larger than that, or is not text.
@@ -22,23 +23,12 @@ pub fn read_text(source: impl Read) -> Result<String> {
     if bytes.len() as u64 > limit {
         fail!(Limit, "the input is over the limit of {MAX_MEBIBYTES} MiB; split it");
     }
-    let (text, _, damaged) = encoding_of(&bytes).decode(&bytes);
-    if damaged || text.contains('\0') {
+    // Nothing is guessed: detectors take a grid with no-break spaces for Chinese, and lose digits.
+    let text = str::from_utf8(&bytes).map_or_else(|_| WINDOWS_1252.decode(&bytes).0, Cow::from);
+    if text.contains('\0') {
         fail!(Input, "the input is not text; save it as plain text or CSV, in UTF-8");
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// The encoding to use if there is no byte-order mark.
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |first| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-    match (zeros(0), zeros(1)) {
-        (0, 0) if str::from_utf8(bytes).is_ok() => UTF_8,
-        (0, 0) => WINDOWS_1252,
-        (even, odd) if odd.max(even) * 16 < bytes.len() => UTF_8,
-        (even, odd) if odd > even => UTF_16LE,
-        _ => UTF_16BE,
-    }
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Maps typographic quotes, dashes, spaces and full-width forms to their ASCII twins.
@@ -53,12 +43,33 @@ pub(crate) fn plain(character: char) -> char {
     }
 }
 
+/// Writes each character that could steer a terminal, or reorder what it shows, as in `\u001b`.
+/// Line feeds stay. JSON reads that form back as the same character.
+///
+/// ```
+/// assert_eq!(cardtally::escape_controls("a\u{1b}[2J\u{202e}b"), r"a\u001b[2J\u202eb");
+/// ```
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
+    let steers = |character: char| match character {
+        '\n' => false,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            true
+        }
+        _ => character.is_control(),
+    };
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let shown = |c: char| if steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    text.chars().map(shown).collect::<String>().into()
+}
+
 /// A piece of the user's input, made short and harmless enough to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 40;
-    let printable = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     let more = text.chars().nth(LONGEST).map(|_| '…');
-    printable.take(LONGEST).chain(more).collect()
+    let short: String = text.chars().take(LONGEST).chain(more).collect();
+    escape_controls(&short.replace(['\n', '\t'], " ")).into_owned()
 }
 
 #[cfg(test)]
@@ -75,11 +86,16 @@ mod tests {
             [b"\xef\xbb\xbf", text.as_bytes()].concat(),
             [b"\xff\xfe", &little[..]].concat(),
             [b"\xfe\xff", &big[..]].concat(),
-            little,
-            big,
             WINDOWS_1252.encode(text).0.to_vec(),
         ] {
             assert_eq!(read_text(&bytes[..]).unwrap(), "café “x”\n1\n2\n");
+        }
+    }
+
+    #[test]
+    fn windows_1252_is_not_taken_for_another_code_page() {
+        for text in ["1\u{a0}2\u{a0}3", "×,×,×\n×,×,×", "–,5,–", "£5", "··x··"] {
+            assert_eq!(read_text(&WINDOWS_1252.encode(text).0[..]).unwrap(), text);
         }
     }
 

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::pattern::Line;
+use super::line::Line;
 use crate::error::{Result, fail};
-use crate::grid::{self, Item, is_rule_character};
+use crate::grid::{self, Item, Splitter, is_rule_character};
 use crate::text::excerpt;
 
 pub(super) const MAX_GRIDS: usize = 256;
@@ -28,6 +28,7 @@ pub(super) fn read(text: &str) -> Result<(usize, usize, Vec<Line>)> {
 
 #[derive(Default)]
 struct Sheet {
+    splitter: Splitter,
     size: Option<(usize, usize)>,
     grids: Vec<Line>,
     name: Option<String>,
@@ -51,7 +52,7 @@ impl Sheet {
         {
             return Ok(());
         }
-        let parted = line.part();
+        let parted = self.splitter.part(line);
         let cells = &parted.cells
             [usize::from(parted.barred)..parted.cells.len() - usize::from(parted.barred)];
         // In a spreadsheet a row of empty cells is a row of the grid, until the grid is square.
@@ -67,7 +68,7 @@ impl Sheet {
                 match cell.to_ascii_lowercase().as_str() {
                     "" => ".",
                     "free" | "fs" | "free space" => "x",
-                    _ => cell,
+                    _ => cell.as_ref(),
                 }
                 .chars()
             })

@@ -4,6 +4,7 @@ mod cards;
 mod drawn;
 mod formula;
 mod game;
+mod line;
 mod odds;
 mod pattern;
 mod plan;
@@ -14,4 +15,5 @@ pub use game::{Card, Game};
 pub use odds::{Chance, Odds};
 pub use pattern::{Goal, Pattern};
 
-pub(crate) use pattern::{Face, Line};
+pub(crate) use line::Line;
+pub(crate) use pattern::Face;

@@ -5,7 +5,7 @@ use std::{fmt, num::NonZeroU32, str::FromStr};
 use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 
-use super::drawn;
+use super::{drawn, line::Line};
 use crate::error::{Error, Result, fail};
 use crate::text::excerpt;
 
@@ -39,13 +39,6 @@ const NAMED: [(&str, Kind); 5] = [
     ("x", Kind::X),
     ("coverall", Kind::Coverall),
 ];
-
-/// Cells that win together, each as its row and column from 0.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Line {
-    pub(crate) name: String,
-    pub(crate) cells: Vec<(usize, usize)>,
-}
 
 /// The shape of what is played on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,12 +1,12 @@
 //! Sorts the lines of a text into rows of cells, titles and gaps.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use super::assemble::Section;
 use super::row::{Row, Token};
 use super::{board::Board, calls::LETTERS};
 use crate::error::{Error, Result, fail};
-use crate::grid::{self, Item, Line, is_rule_character, whole_number};
+use crate::grid::{self, Item, Line, Splitter, is_rule_character, whole_number};
 use crate::text::excerpt;
 use crate::tickets::Rules;
 
@@ -26,12 +26,17 @@ pub fn read(text: &str, rules: &Rules) -> Result<Vec<Board>> {
     {
         fail!(
             Input,
-            "line {line}: the input states other rules than those given; leave out the flags"
+            "line {line}: the input states other rules than those given; leave out the given ones"
         );
     }
     let rules = Arc::new(stated.as_ref().map_or(rules, |(_, own)| own).clone());
-    let mut reader =
-        Reader { section: Section::new(rules), boards: Vec::new(), header: None, wordy: (0, 0) };
+    let mut reader = Reader {
+        splitter: Splitter::default(),
+        section: Section::new(rules),
+        boards: Vec::new(),
+        header: None,
+        wordy: (0, 0),
+    };
     grid::for_each_item(text, |item| match item {
         Item::Line(line) => reader.add_line(line),
         Item::End => reader.section.finish(&mut reader.boards),
@@ -86,6 +91,7 @@ fn stated_rules(text: &str) -> Result<Option<(usize, Rules)>> {
 }
 
 struct Reader {
+    splitter: Splitter,
     section: Section,
     boards: Vec<Board>,
     /// Under a header of `generate`, the columns that are labels, and the columns in all.
@@ -97,7 +103,7 @@ struct Reader {
 impl Reader {
     fn add_line(&mut self, whole: Line) -> Result<()> {
         let line = whole.without_comment();
-        let parted = line.part();
+        let parted = self.splitter.part(line);
         let is_gap = parted.cells.iter().all(|cell| cell.is_empty());
         let is_rule = line.text.chars().all(|c| is_rule_character(c) || c == ',' || c == ';');
         if is_gap && line.text.len() == whole.text.len() {
@@ -133,7 +139,7 @@ impl Reader {
         Ok(())
     }
 
-    fn add_title(&mut self, line: usize, cells: &[&str]) -> Result<()> {
+    fn add_title(&mut self, line: usize, cells: &[Cow<str>]) -> Result<()> {
         self.section.finish(&mut self.boards)?;
         let words: Vec<_> = cells.iter().filter(|cell| !cell.is_empty()).collect();
         let is = |cell: &str, word: &str| cell.eq_ignore_ascii_case(word);
@@ -147,7 +153,7 @@ impl Reader {
         self.header = cells
             .iter()
             .position(|cell| is(cell, "column 1"))
-            .filter(|&at| at > 0 && is(cells[at - 1], "row"))
+            .filter(|&at| at > 0 && is(&cells[at - 1], "row"))
             .map(|labels| (labels, cells.len()));
 
         // A whole board of words must not pass for titles.
@@ -178,9 +184,9 @@ fn is_title(tokens: &[std::result::Result<Token, &str>]) -> bool {
 }
 
 /// Each cell's token, or its text if it is none.
-fn tokens<'a>(cells: &[&'a str]) -> Vec<std::result::Result<Token, &'a str>> {
+fn tokens<'a>(cells: &'a [Cow<str>]) -> Vec<std::result::Result<Token, &'a str>> {
     let mut tokens = Vec::with_capacity(cells.len());
-    for &cell in cells {
+    for cell in cells.iter().map(Cow::as_ref) {
         // Spaces have cut "Free Space" in two.
         if !(tokens.last() == Some(&Ok(Token::Free)) && cell.eq_ignore_ascii_case("space")) {
             tokens.push(token(cell).ok_or(cell));

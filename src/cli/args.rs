@@ -107,16 +107,3 @@ pub enum Command {
         shell: clap_complete::Shell,
     },
 }
-
-impl Command {
-    pub fn may_use_gpu(&self) -> bool {
-        match self {
-            Self::Tickets(args) => args.counting.may_use_gpu(),
-            Self::Deals(args) => args.counting.may_use_gpu(),
-            Self::BingoOdds(args) => args.counting.may_use_gpu(),
-            Self::BridgeOdds(args) => args.counting.may_use_gpu(),
-            Self::Verify(_) | Self::Bench(_) | Self::Devices(_) => true,
-            Self::Check(_) | Self::Generate(_) | Self::Merge(_) | Self::Completions { .. } => false,
-        }
-    }
-}

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use cardtally::{AdapterKind, Backend, Choice, Counter, Options, Outcome, Shard};
+use cardtally::{AdapterKind, Choice, Counter, Options, Outcome, Shard};
 
 use crate::failure::{Result, tell};
 use crate::output::{Format, Output};
@@ -54,10 +54,6 @@ impl MachineArgs {
 }
 
 impl CountingArgs {
-    pub fn may_use_gpu(&self) -> bool {
-        !matches!(&self.backend, Choice::These(backends) if !backends.contains(&Backend::Gpu))
-    }
-
     pub fn count_and_print<J: Present>(&self, job: &J, out: &mut Output) -> Result<()> {
         let outcome = self.count(job, out)?;
         Report::new(job, &outcome, out.format).print(out)

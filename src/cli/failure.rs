@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, io, process::ExitCode};
 
-use cardtally::Error;
+use cardtally::{Error, escape_controls};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -48,8 +48,13 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// Writes to standard error, which may be closed.
+/// Writes a note, a warning or an error.
 pub fn tell(kind: &str, message: impl Display) {
+    say(&format!("{kind}: {message}"));
+}
+
+/// The one way to standard error, which may be closed.
+pub fn say(line: &str) {
     use io::Write;
-    let _ = writeln!(io::stderr(), "{kind}: {message}");
+    let _ = writeln!(io::stderr(), "{}", escape_controls(line));
 }

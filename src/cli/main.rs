@@ -23,10 +23,16 @@ use failure::Result;
 use output::Output;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    if cli.command.may_use_gpu() {
-        drivers::quieten();
-    }
+    drivers::quieten();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // A mistake is quoted back, so it is escaped like any other text.
+        Err(mistake) if mistake.use_stderr() => {
+            failure::say(mistake.render().to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
     let mut out = Output::new(cli.format);
     let status = run(cli.command, &mut out);
     let flushed = out.flush();
@@ -48,7 +54,7 @@ fn run(command: Command, out: &mut Output) -> Result<ExitCode> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cardtally", &mut script);
-            out.text(&String::from_utf8_lossy(&script))
+            out.styled(&String::from_utf8_lossy(&script))
         }
     }?;
     Ok(ExitCode::SUCCESS)

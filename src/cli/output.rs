@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use cardtally::escape_controls;
 use serde_json::Value;
 
 use crate::failure::Result;
@@ -44,7 +45,13 @@ impl Output {
         }
     }
 
+    /// Every format is printed through this, so that no name, label or record can steer a terminal.
     pub fn text(&mut self, text: &str) -> Result<()> {
+        self.styled(&escape_controls(text))
+    }
+
+    /// Prints text that has our own colours in it, and none of a user's words.
+    pub fn styled(&mut self, text: &str) -> Result<()> {
         Ok(self.stream.write_all(text.as_bytes())?)
     }
 
@@ -59,7 +66,7 @@ impl Output {
         self.text(&format!("{{{head}\"{key}\":["))?;
         for (place, item) in items.enumerate() {
             self.text(if place == 0 { "" } else { "," })?;
-            serde_json::to_writer(&mut self.stream, &item?).map_err(io::Error::from)?;
+            self.text(&serde_json::to_string(&item?).map_err(io::Error::from)?)?;
         }
         self.text("]}\n")
     }
@@ -69,7 +76,8 @@ impl Output {
         for row in rows {
             writer.write_record(row).map_err(io::Error::from)?;
         }
-        Ok(self.stream.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)?)
+        let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        self.text(&String::from_utf8_lossy(&bytes))
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -77,13 +85,13 @@ impl Output {
     }
 }
 
-/// A user's label on one line, unable to steer a terminal.
-pub fn printable(label: &str) -> String {
-    label.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+/// A user's label, on one line.
+pub fn one_line(label: &str) -> String {
+    label.replace(['\n', '\t'], " ")
 }
 
 /// A user's label in CSV, which a spreadsheet must not take for a formula.
 pub fn inert(label: &str) -> String {
-    let label = printable(label);
+    let label = one_line(label);
     if label.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{label}") } else { label }
 }

@@ -1,6 +1,8 @@
 //! Rows of cells, for aligned text and for CSV.
 
+use cardtally::escape_controls;
 use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
 
 /// A row, from cells of any printable types.
 macro_rules! row {
@@ -29,19 +31,23 @@ impl Table {
     pub fn aligned(&self, sides: &str) -> String {
         let columns = self.0.iter().map(Vec::len).max().unwrap_or(0);
         let width = |column: usize| {
-            self.0.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max()
+            self.0.iter().filter_map(|row| row.get(column)).map(|cell| shown_width(cell)).max()
         };
         let widths = (0..columns).filter_map(width).collect_vec();
         let line = |row: &Vec<String>| {
             let sides = sides.chars().chain(sides.chars().last().into_iter().cycle());
             let pad = |((cell, width), side): ((&String, &usize), char)| {
-                let padding = " ".repeat(width - cell.chars().count());
+                let padding = " ".repeat(width - shown_width(cell));
                 if side == '<' { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
             };
             format!("{}\n", row.iter().zip(&widths).zip(sides).map(pad).join("  ").trim_end())
         };
         self.0.iter().map(line).collect()
     }
+}
+
+fn shown_width(cell: &str) -> usize {
+    escape_controls(cell).width()
 }
 
 /// A cell that may be empty.

@@ -1,12 +1,17 @@
 //! Splits a line into cells, whatever parts them.
 
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
 use super::Line;
 
 const BARS: &[char] = &['|', '¦', '│', '┃', '║', '┆', '┊', '╎'];
 
 /// The cells of a line, trimmed and unquoted.
 pub(crate) struct Parted<'a> {
-    pub(crate) cells: Vec<&'a str>,
+    pub(crate) cells: Vec<Cow<'a, str>>,
     /// Whether it starts and ends with a bar. The empty cells outside them are among `cells`, since
     /// only the other rows can tell whether they are a border.
     pub(crate) barred: bool,
@@ -30,7 +35,7 @@ pub(crate) fn whole_number(cell: &str) -> Option<i64> {
     (value.fract() == 0.0).then_some(value as i64)
 }
 
-impl<'a> Line<'a> {
+impl Line<'_> {
     /// The line up to a comment, which starts at a `#` that stands alone. `#N/A` and `#7` are cells.
     pub(crate) fn without_comment(self) -> Self {
         let starts_comment = |&(at, _): &(usize, _)| {
@@ -44,32 +49,104 @@ impl<'a> Line<'a> {
         let end = self.text.match_indices('#').find(starts_comment).filter(|_| !self.listed);
         Self { text: &self.text[..end.map_or(self.text.len(), |(at, _)| at)], ..self }
     }
+}
 
-    pub(crate) fn part(self) -> Parted<'a> {
-        let mut text = self.text;
-        if self.listed {
-            text = text.trim_end().strip_suffix(',').unwrap_or(text);
-        }
-        let separators = [BARS, &[';'], &[','], &['\t']].into_iter().find(|&s| text.contains(s));
-        if let Some(separators) = separators {
-            let cells: Vec<_> = text.split(separators).map(unquote).collect();
-            let mut filled = cells.iter().filter(|cell| !cell.is_empty());
-            match (filled.next(), filled.next()) {
-                // Only an indent or a border: spaces part the cells within.
-                (Some(only), None) if only.contains(' ') => text = only,
-                _ => {
-                    let barred =
-                        separators == BARS && cells[0].is_empty() && cells.last() == Some(&"");
-                    return Parted { cells, barred };
+/// Parts lines into cells. A separator within double quotes is part of its cell, as in CSV.
+#[derive(Default)]
+pub(crate) struct Splitter {
+    /// By separator. A parser is dear to build, so each is kept.
+    parsers: FxHashMap<u8, csv_core::Reader>,
+}
+
+impl Splitter {
+    pub(crate) fn part<'a>(&mut self, line: Line<'a>) -> Parted<'a> {
+        let listed = line.text.trim_end().strip_suffix(',').filter(|_| line.listed);
+        self.part_text(listed.unwrap_or(line.text))
+    }
+
+    fn part_text<'a>(&mut self, text: &'a str) -> Parted<'a> {
+        // A stray quote opens nothing, or it would swallow the rest of its row.
+        let is_quoted = text.contains('"') && text.matches('"').count().is_multiple_of(2);
+        let separates = |separators: &&[char]| match is_quoted {
+            true => text.split('"').step_by(2).any(|outside| outside.contains(*separators)),
+            false => text.contains(*separators),
+        };
+        let separators = [BARS, &[';'], &[','], &['\t']].into_iter().find(separates);
+        let cells: Vec<Cow<str>> = match (separators, is_quoted) {
+            (Some(separators), false) => text.split(separators).map(bare).map_into().collect(),
+            (None, false) => text.split_whitespace().map(bare).map_into().collect(),
+            (Some(separators), true) => {
+                // CSV has separators of one byte, and no padding outside its quotes.
+                let piece = |(place, piece): (usize, &str)| match place % 2 {
+                    0 => piece.trim_matches(' ').replace(separators, "\x1f"),
+                    _ => piece.to_owned(),
+                };
+                self.parse(&text.split('"').enumerate().map(piece).join("\""), 0x1f)
+            }
+            (None, true) => self.parse(&text.split_whitespace().join(" "), b' '),
+        };
+        let is_row = |cell: &str| {
+            let is_title = is_quoted
+                && cell.contains([',', ';'])
+                && cell.chars().take_while(|c| c.is_alphabetic()).count() > 1;
+            cell.len() < text.len() && cell.contains([' ', ',', ';', '\t']) && !is_title
+        };
+        match cells.iter().filter(|cell| !cell.is_empty()).exactly_one() {
+            // The separators were only an indent or a border, or a whole row was saved as one cell.
+            Ok(only) if is_row(only) => {
+                let Parted { cells, barred } = self.part_text(only);
+                Parted {
+                    cells: cells.into_iter().map(Cow::into_owned).map_into().collect(),
+                    barred,
                 }
             }
+            _ => {
+                let ends = [cells.first(), cells.last()];
+                let barred =
+                    separators == Some(BARS) && ends.iter().flatten().all(|c| c.is_empty());
+                Parted { cells, barred }
+            }
         }
-        Parted { cells: text.split_whitespace().map(unquote).collect(), barred: false }
+    }
+
+    fn parse(&mut self, record: &str, separator: u8) -> Vec<Cow<'static, str>> {
+        let build = || csv_core::ReaderBuilder::new().delimiter(separator).build();
+        let parser = self.parsers.entry(separator).or_insert_with(build);
+        let (mut bytes, mut ends) = (vec![0; record.len() + 1], vec![0; record.len() + 2]);
+        parser.reset();
+        let (_, _, written, cells) =
+            parser.read_record(record.as_bytes(), &mut bytes, &mut ends[1..]);
+        // The end of the input ends the last cell.
+        ends[cells + 1] = written;
+        let cell =
+            |ends: &[usize]| bare(&String::from_utf8_lossy(&bytes[ends[0]..ends[1]])).to_owned();
+        ends[..cells + 2].windows(2).map(cell).map_into().collect()
     }
 }
 
-fn unquote(cell: &str) -> &str {
+/// Without its padding, or the single quotes that Python writes.
+fn bare(cell: &str) -> &str {
     let cell = cell.trim();
-    let inner = |quote| cell.strip_prefix(quote)?.strip_suffix(quote);
-    inner('"').or_else(|| inner('\'')).map_or(cell, str::trim)
+    cell.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).map_or(cell, str::trim)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_separator_within_quotes_stays_in_its_cell() {
+        let mut splitter = Splitter::default();
+        for (line, cells) in [
+            (r#""Smith, 1, 2, 3",,"#, &["Smith, 1, 2, 3", "", ""][..]),
+            (r#"1,"a;b", "c,d" ,"""#, &["1", "a;b", "c,d", ""]),
+            (r#""1|2";"say ""x""";3"#, &["1|2", "say \"x\"", "3"]),
+            (r#"│ 1 │ "a│b" │"#, &["", "1", "a│b", ""]),
+            (r#"1   "FREE SPACE" "" 'x'"#, &["1", "FREE SPACE", "", "x"]),
+            (r#""1,2,3""#, &["1", "2", "3"]),
+            (r#""1,2,3"#, &["\"1", "2", "3"]),
+        ] {
+            assert_eq!(splitter.part_text(line).cells, cells, "{line}");
+        }
+    }
 }

@@ -6,5 +6,5 @@
 mod cells;
 mod unfold;
 
-pub(crate) use cells::{is_rule_character, whole_number};
+pub(crate) use cells::{Splitter, is_rule_character, whole_number};
 pub(crate) use unfold::{Item, Line, for_each_item};

@@ -3,11 +3,9 @@
 use num_bigint::{BigInt, BigUint};
 use serde_json::Value;
 
-use super::{Rules, StripNumbering, formula, plan, reference};
+use super::{Rules, StripNumbering, Strips, formula, plan, reference};
 use crate::engine::{Cost, Deferred, Job, Plan, Tally, Work, parse_rules};
 use crate::error::{Result, fail};
-
-const MAX_TICKETS_IN_A_STRIP: u64 = 500;
 
 /// How many tickets there are.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -65,45 +63,6 @@ impl Work for Rules {
             any_full: by_full_columns[1..].iter().sum(),
             by_full_columns,
         })
-    }
-}
-
-/// Tickets, in order, that hold every number once between them. As a [`Job`], it counts the strips,
-/// by `formula` only.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Strips {
-    pub(super) rules: Rules,
-    tickets: u32,
-}
-
-impl Strips {
-    /// Strips of tickets with these rules.
-    ///
-    /// # Errors
-    /// If the numbers do not fill a whole number of tickets, or fill more than 500.
-    pub fn new(rules: Rules) -> Result<Self> {
-        let numbers: u64 = rules.columns().iter().map(|&size| u64::from(size)).sum();
-        let per_ticket = u64::from(rules.rows() * rules.per_row());
-        if numbers == 0 || !numbers.is_multiple_of(per_ticket) {
-            fail!(
-                Input,
-                "{numbers} numbers do not fill a strip of tickets with {per_ticket} each; \
-                 change --columns, --rows or --per-row so that they do"
-            );
-        }
-        let tickets = numbers / per_ticket;
-        if tickets > MAX_TICKETS_IN_A_STRIP {
-            fail!(
-                Limit,
-                "a strip of {tickets} tickets is over the limit of {MAX_TICKETS_IN_A_STRIP}; use fewer numbers"
-            );
-        }
-        Ok(Self { rules, tickets: tickets as u32 })
-    }
-
-    /// The tickets in a strip.
-    pub fn tickets(&self) -> u32 {
-        self.tickets
     }
 }
 

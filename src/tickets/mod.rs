@@ -14,7 +14,7 @@ mod rules;
 mod strips;
 
 pub use draws::Draws;
-pub use job::{Counts, Strips};
+pub use job::Counts;
 pub use numbering::{Numbering, Ticket};
-pub use rules::Rules;
+pub use rules::{Rules, Strips};
 pub use strips::StripNumbering;

@@ -1,4 +1,4 @@
-//! The rules of a ticket, checked once.
+//! The rules of a ticket and of a strip, checked once.
 
 use std::{fmt, ops::Range, ops::RangeInclusive, str::FromStr};
 
@@ -9,6 +9,7 @@ use crate::{Sizes, math::binomial, text::excerpt};
 
 pub(super) const MAX_ROWS: usize = 32;
 const MAX_COLUMNS: usize = 64;
+const MAX_TICKETS_IN_A_STRIP: u64 = 500;
 
 /// What makes a ticket. As a [`Job`](crate::Job), it counts the tickets.
 ///
@@ -149,5 +150,44 @@ impl FromStr for Rules {
         let columns: Sizes = value("columns=").ok_or_else(malformed)?.parse()?;
         let fill = number("min-per-column=")?..=number("max-per-column=")?;
         Self::new(number("rows=")?, number("per-row=")?, &columns.0, fill)
+    }
+}
+
+/// Tickets, in order, that hold every number once between them. As a [`Job`](crate::Job), it counts the strips,
+/// by `formula` only.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Strips {
+    pub(super) rules: Rules,
+    tickets: u32,
+}
+
+impl Strips {
+    /// Strips of tickets with these rules.
+    ///
+    /// # Errors
+    /// If the numbers do not fill a whole number of tickets, or fill more than 500.
+    pub fn new(rules: Rules) -> Result<Self> {
+        let numbers: u64 = rules.columns().iter().map(|&size| u64::from(size)).sum();
+        let per_ticket = u64::from(rules.rows() * rules.per_row());
+        if numbers == 0 || !numbers.is_multiple_of(per_ticket) {
+            fail!(
+                Input,
+                "{numbers} numbers do not fill a strip of tickets with {per_ticket} each; \
+                 change --columns, --rows or --per-row so that they do"
+            );
+        }
+        let tickets = numbers / per_ticket;
+        if tickets > MAX_TICKETS_IN_A_STRIP {
+            fail!(
+                Limit,
+                "a strip of {tickets} tickets is over the limit of {MAX_TICKETS_IN_A_STRIP}; use fewer numbers"
+            );
+        }
+        Ok(Self { rules, tickets: tickets as u32 })
+    }
+
+    /// The tickets in a strip.
+    pub fn tickets(&self) -> u32 {
+        self.tickets
     }
 }

@@ -263,3 +263,36 @@ fn bench_reports_every_backend_with_the_machine() {
     );
     assert!(bench["machine"]["threads"].is_u64());
 }
+
+#[test]
+fn no_name_label_or_record_can_steer_a_terminal() {
+    const STEERING: &str = "\u{1b}[2J\u{9b}\u{202e}";
+    let folder = tempfile::tempdir().unwrap();
+    let here = |line: &str| run_in(folder.path(), line);
+    let mut shard = here("cardtally tickets --shard 1/1 --format json").json();
+    shard["share"]["device"] = STEERING.into();
+    std::fs::write(folder.path().join("shard"), shard.to_string()).unwrap();
+    std::fs::write(folder.path().join("grid"), format!("name{STEERING}\nxx.\n...\n...")).unwrap();
+    let script = format!("action average \"{STEERING}\" 1");
+    for (arguments, format) in iproduct!(
+        [
+            format!("check '{STEERING}'"),
+            format!("deals --backend cpu --checkpoint 'no/{STEERING}'"),
+            format!("deals '--{STEERING}'"),
+            format!("bridge-odds -e '{script}'"),
+            format!("bridge-odds -e '{script} +'"),
+            "merge shard".to_owned(),
+            "check --pattern grid <<END\nx x 3\n4 5 6\n7 8 9\nEND".to_owned(),
+        ],
+        ["text", "json", "csv"]
+    ) {
+        let Ran { out, err, .. } = here(&format!("cardtally --format {format} {arguments}"));
+        let shown = out + &err;
+        assert!(!shown.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{arguments}: {shown}");
+        assert!(shown.contains("\\u202e"), "{arguments}: {shown}");
+    }
+    assert_eq!(
+        json(&format!("cardtally bridge-odds -e '{script}'"))["averages"][0]["label"],
+        STEERING
+    );
+}

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::parser::{PRINTS, Parser, STATEMENTS, Warning};
-use super::{functions::is_function, tokens::Kind};
+use super::parser::{Parser, Warning};
+use super::tokens::Kind;
+use super::words::{PRINTS, STATEMENTS, is_function};
 use crate::bridge::tree::{Action, Measure, axis_bins};
 use crate::error::Result;
 use crate::expression::Interval;

@@ -1,8 +1,8 @@
 //! Reads expressions, by precedence.
 
-use super::functions::is_function;
-use super::parser::{Parser, Warning, is_reserved};
+use super::parser::{Parser, Warning};
 use super::tokens::Kind;
+use super::words::{is_function, is_reserved};
 use crate::bridge::tree::{Node, NodeId};
 use crate::error::Result;
 use crate::expression::Operator;

@@ -5,61 +5,10 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use super::parser::{Parser, Warning};
-use crate::bridge::cards::{Lengths, RANK_LETTERS, SEATS, SUIT_LETTERS, SUITS, Shapes, all_shapes};
-use crate::bridge::tree::{ALTERNATES, Node, NodeId, Scale};
+use super::words::{Function, function_named, seat_named, suit_named};
+use crate::bridge::cards::{Lengths, RANK_LETTERS, SUIT_LETTERS, Shapes, all_shapes};
+use crate::bridge::tree::{Node, NodeId, Scale};
 use crate::error::Result;
-
-#[derive(Clone, Copy)]
-enum Function {
-    Length(usize),
-    Points(Scale),
-    Losers,
-    HasCard,
-    Shape,
-    Refused(&'static str),
-}
-
-/// Either may be singular or plural.
-fn same_word(word: &str, name: &str) -> bool {
-    word.strip_suffix('s').unwrap_or(word) == name.strip_suffix('s').unwrap_or(name)
-}
-
-fn function_named(word: &str) -> Option<Function> {
-    let by_number = word
-        .strip_prefix("pt")
-        .filter(|digit| digit.len() == 1)
-        .and_then(|digit| digit.parse().ok());
-    let is_alternate =
-        |&(name, _): &(&str, _)| word == name || name.strip_suffix('s') == Some(word);
-    let alternate = by_number.or_else(|| ALTERNATES.iter().position(is_alternate));
-    Some(match word {
-        "hcp" | "hcps" => Function::Points(Scale::Hcp),
-        "control" | "controls" => Function::Points(Scale::Controls),
-        "loser" | "losers" => Function::Losers,
-        "hascard" => Function::HasCard,
-        "shape" => Function::Shape,
-        "trick" | "tricks" => Function::Refused("it needs double-dummy play"),
-        "rnd" => Function::Refused("it is random"),
-        "cccc" | "quality" | "score" | "imp" | "imps" => Function::Refused("it is not supported"),
-        _ => {
-            return suit_named(word)
-                .map(Function::Length)
-                .or(alternate.map(|n| Function::Points(Scale::Alternate(n))));
-        }
-    })
-}
-
-pub(super) fn is_function(word: &str) -> bool {
-    function_named(word).is_some()
-}
-
-pub(super) fn seat_named(word: &str) -> Option<usize> {
-    SEATS.iter().position(|&seat| seat == word)
-}
-
-pub(super) fn suit_named(word: &str) -> Option<usize> {
-    SUITS.iter().position(|suit| same_word(word, suit))
-}
 
 /// A length for each suit, or `None` for `x`.
 type Pattern = [Option<u8>; 4];

@@ -8,6 +8,7 @@ mod parser;
 mod predeals;
 mod statements;
 mod tokens;
+mod words;
 
 pub(super) use statements::{Parsed, parse};
 pub(super) use tokens::error_at;

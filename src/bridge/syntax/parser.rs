@@ -1,34 +1,10 @@
-//! The state of the parser, and the words that it reserves.
+//! The state of the parser.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::{functions::is_function, tokens::Tokens};
-use crate::bridge::cards::SEATS;
+use super::tokens::Tokens;
 use crate::bridge::tree::{NodeId, Tree};
-
-pub(super) const STATEMENTS: [&str; 9] = [
-    "generate",
-    "produce",
-    "dealer",
-    "vulnerable",
-    "predeal",
-    "pointcount",
-    "altcount",
-    "condition",
-    "action",
-];
-pub(super) const PRINTS: [&str; 8] = [
-    "print",
-    "printall",
-    "printew",
-    "printns",
-    "printpbn",
-    "printcompact",
-    "printoneline",
-    "printes",
-];
-const OTHER_WORDS: [&str; 7] = ["average", "frequency", "evalcontract", "and", "or", "not", "any"];
 
 pub(super) struct Warning {
     /// It is dropped if this node is never used.
@@ -45,9 +21,4 @@ pub(super) struct Parser<'a> {
     pub(super) nesting: usize,
     pub(super) ignored: IndexSet<&'a str>,
     pub(super) last_predeal: usize,
-}
-
-pub(super) fn is_reserved(word: &str) -> bool {
-    STATEMENTS.iter().chain(&PRINTS).chain(&OTHER_WORDS).chain(&SEATS).any(|&own| own == word)
-        || is_function(word)
 }

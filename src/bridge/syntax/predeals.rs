@@ -1,7 +1,7 @@
 //! Reads `predeal`.
 
-use super::functions::{seat_named, suit_named};
 use super::parser::Parser;
+use super::words::{seat_named, suit_named};
 use crate::bridge::cards::{CARDS, RANK_LETTERS, SEATS, SUIT_LETTERS, SUITS};
 use crate::error::Result;
 

@@ -5,8 +5,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::checks;
-use super::parser::{Parser, STATEMENTS, Warning, is_reserved};
+use super::parser::{Parser, Warning};
 use super::tokens::{Kind, Tokens, locate};
+use super::words::{STATEMENTS, is_reserved};
 use crate::bridge::cards::{CARDS, Values};
 use crate::bridge::tree::{Tree, from_the_ace};
 use crate::error::{Result, fail};

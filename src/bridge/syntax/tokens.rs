@@ -2,10 +2,11 @@
 
 use std::{fmt::Display, ops::Range};
 
+use itertools::Itertools;
 use logos::Logos;
 
 use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::text::{escape_controls, excerpt};
 
 /// What a word means depends on where it stands: `4333` may be a number or a shape.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Logos)]
@@ -151,15 +152,11 @@ pub(super) fn locate(source: &str, place: usize) -> String {
 /// An error that shows the line, with a caret under the place.
 pub(in crate::bridge) fn error_at(source: &str, place: usize, cause: impl Display) -> Error {
     const CONTEXT: usize = 50;
-    let shown = |text: &mut dyn Iterator<Item = char>| -> Vec<char> {
-        text.take_while(|&c| c != '\n')
-            .take(CONTEXT)
-            .map(|c| if c.is_control() { ' ' } else { c })
-            .collect()
-    };
-    let (before, after) =
-        (shown(&mut source[..place].chars().rev()), shown(&mut source[place..].chars()));
-    let line: String = before.iter().rev().chain(&after).collect();
-    let indent = " ".repeat(before.len());
-    Error::Input(format!("{}: {cause}\n  {line}\n  {indent}^", locate(source, place)))
+    let is_in_line = |character: &char| *character != '\n';
+    let before = source[..place].chars().rev().take_while(is_in_line).take(CONTEXT).collect_vec();
+    let after = source[place..].chars().take_while(is_in_line).take(CONTEXT);
+    let shown = |text: String| escape_controls(&text.replace(['\t', '\r'], " ")).into_owned();
+    let (before, after) = (shown(before.into_iter().rev().collect()), shown(after.collect()));
+    let indent = " ".repeat(before.chars().count());
+    Error::Input(format!("{}: {cause}\n  {before}{after}\n  {indent}^", locate(source, place)))
 }

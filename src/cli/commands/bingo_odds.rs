@@ -37,7 +37,7 @@ pub struct Args {
     #[command(flatten)]
     goal: GoalArgs,
     #[command(flatten)]
-    pub counting: CountingArgs,
+    counting: CountingArgs,
 }
 
 #[derive(clap::Args)]

@@ -11,7 +11,7 @@ use crate::counting::CountingArgs;
 use crate::failure::{Failure, Result, tell};
 use crate::input;
 use crate::numbers::{bar, chance, float, fraction, grouped, one_in, significant, strings};
-use crate::output::{Output, inert, printable};
+use crate::output::{Output, inert, one_line};
 use crate::report::Present;
 use crate::table::{Table, or_blank, row};
 
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(short = 'e', value_name = "TEXT", conflicts_with = "file", allow_hyphen_values = true)]
     text: Option<String>,
     #[command(flatten)]
-    pub counting: CountingArgs,
+    counting: CountingArgs,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
@@ -50,7 +50,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
 }
 
 fn title(label: &str, expression: &str) -> String {
-    printable(if label.is_empty() { expression } else { label })
+    one_line(if label.is_empty() { expression } else { label })
 }
 
 /// The names of an axis's bins.
@@ -108,8 +108,8 @@ fn frequency_text(frequency: &Frequency, count: &BigUint, whole: bool) -> String
         named.map(|(name, row)| line(name, &|c| share(&row[c]))),
     );
     let axes =
-        format!("{} down, {} across", printable(&rows.expression), printable(&columns.expression));
-    let heading = if label.is_empty() { axes } else { format!("{}: {axes}", printable(label)) };
+        format!("{} down, {} across", one_line(&rows.expression), one_line(&columns.expression));
+    let heading = if label.is_empty() { axes } else { format!("{}: {axes}", one_line(label)) };
     format!("\n{heading}\n{}", table.aligned(">"))
 }
 

@@ -45,9 +45,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<ExitCode> {
     })?;
     let mut numbered = (1..).zip(&checked);
     let printed = match out.format {
-        Format::Text => numbered.try_for_each(|(number, (board, verdict))| {
-            out.text(&text(number, board, verdict, out.colour))
-        }),
+        Format::Text => {
+            numbered.try_for_each(|(number, (board, verdict))| print(number, board, verdict, out))
+        }
         Format::Json => {
             out.json_list(&[], "boards", checked.iter().map(|(_, verdict)| Ok(Entry::of(verdict))))
         }
@@ -136,7 +136,7 @@ fn csv(number: usize, verdict: &Verdict) -> Vec<String> {
     .concat()
 }
 
-fn text(number: usize, board: &Board, verdict: &Verdict, colour: bool) -> String {
+fn print(number: usize, board: &Board, verdict: &Verdict, out: &mut Output) -> Result<()> {
     let when = |call: Option<usize>| match call {
         Some(0) => " before any call".to_owned(),
         Some(call) => format!(" on call {call}"),
@@ -152,8 +152,9 @@ fn text(number: usize, board: &Board, verdict: &Verdict, colour: bool) -> String
         if number == 1 { "" } else { "\n" },
         if verdict.ticket.is_some() { "Ticket" } else { "Board" },
     );
-    let mut text =
-        format!("{gap}{kind} {number}: {result}\n{}", drawing(board, &verdict.marks, colour));
+    out.text(&format!("{gap}{kind} {number}: {result}\n"))?;
+    out.styled(&drawing(board, &verdict.marks, out.colour))?;
+    let mut text = String::new();
     if let Some(ticket) = &verdict.ticket {
         if ticket.full_house {
             text += &format!("Full house{}.\n", when(ticket.full_house_at_call));
@@ -164,7 +165,7 @@ fn text(number: usize, board: &Board, verdict: &Verdict, colour: bool) -> String
             (faults, _) => format!("Not valid: {}.\n", faults.join("; ")),
         };
     }
-    text
+    out.text(&text)
 }
 
 /// A marked cell is in round brackets, and one in a complete line in square ones.

@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
-    pub counting: CountingArgs,
+    counting: CountingArgs,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {

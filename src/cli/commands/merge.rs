@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::deals::Extras;
 use crate::failure::{Failure, Result};
 use crate::input;
-use crate::output::{Format, Output, printable};
+use crate::output::{Format, Output, one_line};
 use crate::report::{Present, Report};
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
         Script::KIND => merge::<Script>(&stored, out.format),
         other => Err(Failure::input(format!(
             "this release cannot merge shards of {}; upgrade cardtally",
-            printable(other)
+            one_line(other)
         ))),
     };
     report?.print(out)
@@ -81,7 +81,7 @@ fn merge<J: Present>(stored: &[Stored], format: Format) -> Result<Report> {
     let shares = stored.iter().map(|(share, _)| share.clone()).collect_vec();
     let mut outcome = cardtally::merge(&job, &shares)?;
     let mut total = outcome.runs[0].clone();
-    total.device = outcome.runs.iter().map(|run| printable(&run.device)).unique().join("; ");
+    total.device = outcome.runs.iter().map(|run| one_line(&run.device)).unique().join("; ");
     total.time =
         outcome.runs.iter().fold(Default::default(), |sum, run| run.time.saturating_add(sum));
     total.visited = outcome.runs.iter().try_fold(0u128, |sum, run| sum.checked_add(run.visited?));

@@ -19,7 +19,7 @@ pub struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
-    pub counting: CountingArgs,
+    counting: CountingArgs,
 }
 
 #[derive(clap::Args)]
