@@ -1,4 +1,4 @@
-//! The one error type of the library.
+//! The kinds of error, each with its message.
 
 /// Why a question got no answer. Each message names the cause and, where there is one, the mend.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -21,13 +21,26 @@ pub enum Error {
     Interrupted(String),
 }
 
+impl Error {
+    /// An error of the same kind.
+    pub(crate) fn with_message(&self, message: String) -> Self {
+        match self {
+            Self::Input(_) => Self::Input(message),
+            Self::Limit(_) => Self::Limit(message),
+            Self::Device(_) => Self::Device(message),
+            Self::Disagreement(_) => Self::Disagreement(message),
+            Self::Interrupted(_) => Self::Interrupted(message),
+        }
+    }
+}
+
 /// A result whose error is this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Returns an error of the given kind, with a formatted message.
 macro_rules! fail {
     ($kind:ident, $($message:tt)+) => {
-        return Err($crate::Error::$kind(format!($($message)+)))
+        return Err($crate::error::Error::$kind(format!($($message)+)).into())
     };
 }
 pub(crate) use fail;

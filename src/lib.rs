@@ -34,21 +34,25 @@ pub mod bridge;
 pub mod deals;
 pub mod tickets;
 
+mod backend;
 mod engine;
 mod error;
 mod expression;
 mod grid;
 mod math;
+mod problem;
 mod sizes;
 mod text;
 
+pub use backend::{Backend, Choice};
 pub use engine::{
-    Adapter, AdapterKind, Backend, Choice, Counter, Job, LeftOut, Options, Outcome, Phases,
-    Progress, Run, Shard, Share, adapters, merge,
+    Adapter, AdapterKind, Counter, Job, LeftOut, Options, Outcome, Phases, Progress, Run, Shard,
+    Share, adapters, merge,
 };
 pub use error::{Error, Result};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
+pub use problem::{Detail, Limit, Mend, Problem, Setting};
 pub use sizes::Sizes;
 pub use text::{escape_controls, read_text};
 

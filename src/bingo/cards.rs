@@ -11,15 +11,19 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use crate::error::{Result, fail};
 use crate::math::rough_binomial;
+use crate::problem::{Mend, Result, Setting, refuse};
 
 const MAX_SPLITS: f64 = 3e8;
 
 pub(super) fn check_size(balls: u32, columns: u32) -> Result<()> {
     let most = (MAX_SPLITS.powf(1.0 / f64::from(columns)) as u32 - 1) * columns;
     if balls > most {
-        fail!(Limit, "with --cards, a card of this size is limited to {most} balls; use fewer");
+        refuse!(
+            Limit,
+            [Mend::Lower(Setting::Balls)],
+            "with several cards, a card of this size is limited to {most} balls"
+        );
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use super::pattern::{Face, Goal};
 use super::{cards, formula, plan, reference, sets::Sets};
 use crate::engine::{Deferred, Job, Plan, Tally, Work, parse_rules};
 use crate::error::{Result, fail};
+use crate::problem::{self, Mend, Problem, Setting, refuse};
 
 const SIZES: std::ops::RangeInclusive<u32> = 3..=6;
 const MAX_BALLS: u32 = 1000;
@@ -60,11 +61,20 @@ impl Game {
     /// # Errors
     /// If the rules contradict themselves, or are past a limit of `docs/limits.md`.
     pub fn new(card: Card, goal: Goal, balls: u32, cards: u64) -> Result<Self> {
+        Self::checked(card, goal, balls, cards).map_err(Problem::into_error)
+    }
+
+    /// As [`Self::new`], with errors that carry data.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn checked(card: Card, goal: Goal, balls: u32, cards: u64) -> problem::Result<Self> {
         let (face, centre) = match card {
             Card::Square { size, .. } if !SIZES.contains(&size) => {
-                fail!(
+                refuse!(
                     Limit,
-                    "cards run from 3 x 3 to 6 x 6, so there is no size {size}; change --size"
+                    [Mend::Change(Setting::Size)],
+                    "cards run from 3 x 3 to 6 x 6, so there is no size {size}"
                 )
             }
             Card::Square { size, free } => {
@@ -132,28 +142,31 @@ impl Game {
     }
 }
 
-fn check_balls(balls: u32, cells: usize, cards: u64, face: Face) -> Result<()> {
+fn check_balls(balls: u32, cells: usize, cards: u64, face: Face) -> problem::Result<()> {
     let columns = face.columns as u32;
     if (balls as usize) < cells {
-        fail!(
+        refuse!(
             Input,
-            "{balls} balls cannot fill a card of {cells} numbers; --balls is the number in all, such as 75"
+            [Mend::Raise(Setting::Balls)],
+            "{balls} balls cannot fill a card of {cells} numbers (it is the number in all, such as 75)"
         );
     }
     if balls > MAX_BALLS {
         fail!(Limit, "{balls} balls are over the limit of {MAX_BALLS}; use fewer");
     }
     match cards {
-        0 => fail!(Input, "a game needs at least one card; raise --cards"),
+        0 => refuse!(Input, [Mend::Raise(Setting::Cards)], "a game needs at least one card"),
         1 => Ok(()),
-        _ if face.is_ticket => fail!(
+        _ if face.is_ticket => refuse!(
             Input,
-            "the odds of several cards are for square cards only; leave out --cards or --ticket"
+            [Mend::LeaveOut(Setting::Cards)],
+            "the odds of several cards are for square cards only"
         ),
         _ if !balls.is_multiple_of(columns) => {
-            fail!(
+            refuse!(
                 Input,
-                "{balls} balls do not share out equally over {columns} columns; with --cards, make --balls a multiple of {columns}"
+                [Mend::Change(Setting::Balls)],
+                "with several cards the balls must be a multiple of {columns}, to share out equally over the columns, and {balls} is not"
             )
         }
         _ => cards::check_size(balls, columns),

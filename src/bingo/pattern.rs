@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{drawn, line::Line};
 use crate::error::{Error, Result, fail};
+use crate::problem::{self, Mend, Setting, refuse};
 use crate::text::excerpt;
 
 /// A set of lines, of which any one wins. The default is `lines`.
@@ -64,12 +65,13 @@ impl Default for Goal {
 }
 
 impl Goal {
-    pub(crate) fn lines_on(&self, face: Face) -> Result<Vec<Line>> {
+    pub(crate) fn lines_on(&self, face: Face) -> problem::Result<Vec<Line>> {
         let lines = self.pattern.lines_on(face)?;
         if self.lines.get() as usize > lines.len() {
-            fail!(
+            refuse!(
                 Input,
-                "{} lines are asked for, but the pattern {} has {} on {} x {}; lower --lines",
+                [Mend::Lower(Setting::Lines)],
+                "{} lines are asked for, but the pattern {} has {} on {} x {}",
                 self.lines,
                 self.pattern,
                 lines.len(),

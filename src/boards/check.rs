@@ -98,7 +98,11 @@ impl Checker {
         let marked_at = self.marked_at(board).map_err(located)?;
         let lines = match self.lines.entry(board.face()) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(self.goal.lines_on(board.face()).map_err(located)?),
+            Entry::Vacant(new) => new.insert(
+                self.goal
+                    .lines_on(board.face())
+                    .map_err(|problem| located(problem.into_error()))?,
+            ),
         };
         let is_numbered =
             |&&(row, column): &&(usize, usize)| board.rows[row][column] != Cell::Blank;

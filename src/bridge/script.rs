@@ -10,6 +10,7 @@ use super::tree::{Action, Tree};
 use super::{odds::Odds, plan, reference};
 use crate::engine::{Deferred, Job, Plan, Tally, Work, parse_rules};
 use crate::error::{Error, Result, fail};
+use crate::problem::{self, Problem};
 
 /// A `dealer` script. Parse it from its text; errors point at a line and column.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,6 +22,15 @@ pub struct Script {
 }
 
 impl Script {
+    /// Parses a script, with errors that carry the span of the mistake.
+    ///
+    /// # Errors
+    /// If it is malformed, or past a limit of `docs/limits.md`.
+    pub fn checked(source: &str) -> problem::Result<Self> {
+        let Parsed { tree, warnings, ignored } = syntax::parse(source)?;
+        Ok(Self { source: source.to_owned(), tree, warnings, ignored })
+    }
+
     /// Likely mistakes that `dealer` accepts in silence, each with its line and column.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -36,8 +46,7 @@ impl FromStr for Script {
     type Err = Error;
 
     fn from_str(source: &str) -> Result<Self> {
-        let Parsed { tree, warnings, ignored } = syntax::parse(source)?;
-        Ok(Self { source: source.to_owned(), tree, warnings, ignored })
+        Self::checked(source).map_err(Problem::into_error)
     }
 }
 
@@ -92,7 +101,7 @@ impl Work for Script {
             let cause = format!(
                 "division by zero, in {deals} deals; test the divisor first, with `and` or `?:`"
             );
-            return Err(syntax::error_at(&self.source, self.tree.places[node], cause));
+            return Err(syntax::error_at(&self.source, self.tree.places[node], cause).into_error());
         }
         Ok(Odds::new(&self.tree, &layout, sums))
     }

@@ -2,20 +2,22 @@
 
 use std::{fmt::Display, io, process::ExitCode};
 
-use cardtally::{Error, escape_controls};
+use cardtally::{Error, Problem, escape_controls};
+
+use crate::hints::with_flags;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
 pub const INTERRUPTED: u8 = 130;
 
 pub enum Failure {
-    Library(Error),
+    Library(Problem),
     Output(io::Error),
 }
 
 impl Failure {
     pub fn input(message: impl Display) -> Self {
-        Self::Library(Error::Input(message.to_string()))
+        Error::Input(message.to_string()).into()
     }
 
     pub fn report(self) -> ExitCode {
@@ -25,11 +27,11 @@ impl Failure {
                 return ExitCode::SUCCESS;
             }
             Self::Output(cause) => (2, format!("cannot write the result: {cause}")),
-            Self::Library(cause @ (Error::Device(_) | Error::Disagreement(_))) => {
-                (3, cause.to_string())
-            }
-            Self::Library(cause @ Error::Interrupted(_)) => (INTERRUPTED, cause.to_string()),
-            Self::Library(cause) => (2, cause.to_string()),
+            Self::Library(problem) => match problem.cause() {
+                Error::Device(_) | Error::Disagreement(_) => (3, with_flags(&problem)),
+                Error::Interrupted(_) => (INTERRUPTED, with_flags(&problem)),
+                _ => (2, with_flags(&problem)),
+            },
         };
         tell("error", message);
         ExitCode::from(status)
@@ -38,7 +40,13 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(cause: Error) -> Self {
-        Self::Library(cause)
+        Self::Library(cause.into())
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Library(problem)
     }
 }
 

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::error::{Result, fail};
+use crate::error::{Error, fail};
+use crate::problem::{Mend, Problem, Result, Setting, refuse};
 
 const MAX_HANDS: usize = 64;
 const MAX_SUITS: usize = 128;
@@ -30,35 +31,44 @@ impl Deck {
     ///
     /// # Errors
     /// If the rules contradict themselves, or pass 64 hands, 128 suits or 100,000 cards.
-    pub fn new(hands: &[u32], suits: &[u32], unique: &[u32]) -> Result<Self> {
+    pub fn new(hands: &[u32], suits: &[u32], unique: &[u32]) -> Result<Self, Error> {
+        Self::checked(hands, suits, unique).map_err(Problem::into_error)
+    }
+
+    /// As [`Self::new`], with errors that carry data.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn checked(hands: &[u32], suits: &[u32], unique: &[u32]) -> Result<Self> {
         if hands.is_empty() || suits.is_empty() {
             fail!(Input, "a deal needs at least one hand and one suit");
         }
         let [held, cards] =
             [hands, suits].map(|sizes| sizes.iter().map(|&n| u64::from(n)).sum::<u64>());
         if held > cards {
-            fail!(
+            refuse!(
                 Input,
-                "the hands hold {held} cards, but the deck has only {cards}; \
-                 make --hands smaller or --suits larger"
+                [Mend::Lower(Setting::Hands), Mend::Raise(Setting::Suits)],
+                "the hands hold {held} cards, but the deck has only {cards}"
             );
         }
         let unique = match unique {
             &[every] => vec![every; suits.len()],
             each if each.len() == suits.len() => each.to_vec(),
-            other => fail!(
+            other => refuse!(
                 Input,
-                "--unique has {} numbers for {} suits; give one number, or one for each suit",
+                [Mend::Change(Setting::Unique)],
+                "the unique cards are {} numbers for {} suits, and must be one number, or one for each suit",
                 other.len(),
                 suits.len()
             ),
         };
         for (number, (cards, unique)) in (1..).zip(suits.iter().zip(&unique)) {
             if unique > cards {
-                fail!(
+                refuse!(
                     Input,
-                    "suit {number} has {cards} cards, so it cannot have {unique} unique ones; \
-                     lower --unique"
+                    [Mend::Lower(Setting::Unique)],
+                    "suit {number} has {cards} cards, so it cannot have {unique} unique ones"
                 );
             }
         }
@@ -78,7 +88,7 @@ impl Deck {
     ///
     /// # Errors
     /// If `unique` is over 13.
-    pub fn bridge(unique: u32) -> Result<Self> {
+    pub fn bridge(unique: u32) -> Result<Self, Error> {
         Self::new(&[13; 4], &[13; 4], &[unique])
     }
 

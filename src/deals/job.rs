@@ -40,7 +40,7 @@ impl Table {
         if longest >= MAX_TABLE_ROWS {
             fail!(
                 Limit,
-                "the table is over the limit of {MAX_TABLE_ROWS} rows; use --unique instead"
+                "the table is over the limit of {MAX_TABLE_ROWS} rows; count for one number of unique cards instead"
             );
         }
         Ok(Self { rows: (0..=longest).map(deck).try_collect()? })

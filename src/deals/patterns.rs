@@ -55,7 +55,7 @@ impl Deck {
         let Ok(suit) = self.each_suit().all_equal_value() else {
             fail!(
                 Input,
-                "--weights describes one suit, and these differ; give equal --suits and one --unique"
+                "the weights describe one suit, and these differ; give the suits one size, and one number of unique cards"
             );
         };
         let hands = self.hands_and_pile().into_iter().sorted().rev().collect_vec();

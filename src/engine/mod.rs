@@ -4,7 +4,6 @@
 //! cuts joins into [`Unit`]s, has the game load each into a [`Batch`], and runs a [`Kernel`] on every
 //! pair of halves.
 
-mod backend;
 mod batch;
 mod checkpoint;
 mod cost;
@@ -24,7 +23,7 @@ mod shard;
 mod threads;
 mod visit;
 
-pub use backend::{Backend, Choice};
+use crate::backend;
 pub use counter::Counter;
 pub use gpu::{Adapter, AdapterKind, adapters};
 pub use job::Job;

@@ -1,6 +1,6 @@
 //! A one-to-one map between the ways to fill a ticket's columns and the numbers below their count.
 //!
-//! The order defines what `--index` and `--seed` give, so it must never change. Column by column,
+//! The order defines the tickets that an index or a seed gives, so it must never change. Column by column,
 //! the rows are sorted by how many cells they still need, ties from the top, and the column's cells
 //! are read as a binary number in that order. Ways come by that number, then by the column's
 //! choice of numbers, then by the rest of the ticket.
@@ -50,7 +50,7 @@ impl Choices {
         if size > MAX_NUMBERS_IN_A_COLUMN {
             fail!(
                 Limit,
-                "numbering stops at {MAX_NUMBERS_IN_A_COLUMN} numbers a column; use smaller --columns"
+                "numbering stops at {MAX_NUMBERS_IN_A_COLUMN} numbers a column; use smaller columns"
             );
         }
         let mut binomials = vec![vec![1u128; size as usize + 1]];
@@ -60,7 +60,7 @@ impl Choices {
                 let Some(ways) = row[n].checked_add(binomials[k][n]) else {
                     fail!(
                         Limit,
-                        "numbering stops at 2^128 ways to fill a column; use smaller --columns"
+                        "numbering stops at 2^128 ways to fill a column; use smaller columns"
                     );
                 };
                 row.push(ways);

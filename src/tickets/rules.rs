@@ -4,7 +4,8 @@ use std::{fmt, ops::Range, ops::RangeInclusive, str::FromStr};
 
 use num_bigint::BigUint;
 
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, fail};
+use crate::problem::{Mend, Problem, Result, Setting, refuse};
 use crate::{Sizes, math::binomial, text::excerpt};
 
 pub(super) const MAX_ROWS: usize = 32;
@@ -40,28 +41,43 @@ impl Rules {
         per_row: u32,
         columns: &[u32],
         fill: RangeInclusive<u32>,
+    ) -> Result<Self, Error> {
+        Self::checked(rows, per_row, columns, fill).map_err(Problem::into_error)
+    }
+
+    /// As [`Self::new`], with errors that carry data.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn checked(
+        rows: u32,
+        per_row: u32,
+        columns: &[u32],
+        fill: RangeInclusive<u32>,
     ) -> Result<Self> {
         let (least, most, width) = (*fill.start(), *fill.end(), columns.len());
         if rows == 0 || width == 0 {
             fail!(Input, "a ticket needs at least one row and one column");
         }
         if per_row as usize > width {
-            fail!(
+            refuse!(
                 Input,
-                "a row cannot hold {per_row} numbers in {width} columns; \
-                 lower --per-row or add --columns"
+                [Mend::Lower(Setting::PerRow), Mend::Change(Setting::Columns)],
+                "a row cannot hold {per_row} numbers in {width} columns"
             );
         }
         if least > rows {
-            fail!(
+            refuse!(
                 Input,
-                "a column cannot hold {least} numbers in {rows} rows; lower --min-per-column"
+                [Mend::Lower(Setting::MinPerColumn)],
+                "a column cannot hold {least} numbers in {rows} rows"
             );
         }
         if least > most {
-            fail!(
+            refuse!(
                 Input,
-                "--min-per-column {least} is above --max-per-column {most}; swap or change them"
+                [Mend::Lower(Setting::MinPerColumn), Mend::Raise(Setting::MaxPerColumn)],
+                "a column cannot hold at least {least} numbers and at most {most}"
             );
         }
         if rows as usize > MAX_ROWS || width > MAX_COLUMNS {
@@ -137,7 +153,7 @@ impl fmt::Display for Rules {
 impl FromStr for Rules {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let malformed = || {
             let example = Self::default();
             Error::Input(format!(
@@ -166,14 +182,26 @@ impl Strips {
     ///
     /// # Errors
     /// If the numbers do not fill a whole number of tickets, or fill more than 500.
-    pub fn new(rules: Rules) -> Result<Self> {
+    pub fn new(rules: Rules) -> Result<Self, Error> {
+        Self::checked(rules).map_err(Problem::into_error)
+    }
+
+    /// As [`Self::new`], with errors that carry data.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn checked(rules: Rules) -> Result<Self> {
         let numbers: u64 = rules.columns().iter().map(|&size| u64::from(size)).sum();
         let per_ticket = u64::from(rules.rows() * rules.per_row());
         if numbers == 0 || !numbers.is_multiple_of(per_ticket) {
-            fail!(
+            refuse!(
                 Input,
-                "{numbers} numbers do not fill a strip of tickets with {per_ticket} each; \
-                 change --columns, --rows or --per-row so that they do"
+                [
+                    Mend::Change(Setting::Columns),
+                    Mend::Change(Setting::Rows),
+                    Mend::Change(Setting::PerRow)
+                ],
+                "{numbers} numbers do not fill a strip of tickets with {per_ticket} each"
             );
         }
         let tickets = numbers / per_ticket;

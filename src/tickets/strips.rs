@@ -5,7 +5,7 @@
 //! left are one move. A move's tickets are its orders, times its choices of numbers, times its
 //! layouts, and the layouts depend only on the sorted fills.
 //!
-//! The order defines what `--index` and `--seed` give, so it must never change.
+//! The order defines the tickets that an index or a seed gives, so it must never change.
 
 use itertools::Itertools;
 use num_bigint::BigUint;

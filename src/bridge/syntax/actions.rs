@@ -6,8 +6,8 @@ use super::parser::{Parser, Warning};
 use super::tokens::Kind;
 use super::words::{PRINTS, STATEMENTS, is_function};
 use crate::bridge::tree::{Action, Measure, axis_bins};
-use crate::error::Result;
 use crate::expression::Interval;
+use crate::problem::Result;
 
 const MAX_ACTIONS: usize = 500;
 const MAX_FREQUENCY_BINS: usize = 20_000;

@@ -3,8 +3,8 @@
 use super::tokens::Tokens;
 use crate::bridge::cards::CARDS;
 use crate::bridge::tree::{Node, NodeId, Tree};
-use crate::error::Result;
 use crate::expression::{Interval, Operator};
+use crate::problem::Result;
 
 const MAX_NODES: usize = 20_000;
 const MAX_DEPTH: usize = 2000;

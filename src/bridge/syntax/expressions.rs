@@ -4,8 +4,8 @@ use super::parser::{Parser, Warning};
 use super::tokens::Kind;
 use super::words::{is_function, is_reserved};
 use crate::bridge::tree::{Node, NodeId};
-use crate::error::Result;
 use crate::expression::Operator;
+use crate::problem::Result;
 use crate::text::excerpt;
 
 /// Brackets, `not`s and branches within one another.

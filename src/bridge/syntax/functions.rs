@@ -8,7 +8,7 @@ use super::parser::{Parser, Warning};
 use super::words::{Function, function_named, seat_named, suit_named};
 use crate::bridge::cards::{Lengths, RANK_LETTERS, SUIT_LETTERS, Shapes, all_shapes};
 use crate::bridge::tree::{Node, NodeId, Scale};
-use crate::error::Result;
+use crate::problem::Result;
 
 /// A length for each suit, or `None` for `x`.
 type Pattern = [Option<u8>; 4];

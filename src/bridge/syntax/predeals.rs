@@ -3,7 +3,7 @@
 use super::parser::Parser;
 use super::words::{seat_named, suit_named};
 use crate::bridge::cards::{CARDS, RANK_LETTERS, SEATS, SUIT_LETTERS, SUITS};
-use crate::error::Result;
+use crate::problem::Result;
 
 impl Parser<'_> {
     pub(super) fn predeal(&mut self, place: usize) -> Result<()> {

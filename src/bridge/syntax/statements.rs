@@ -10,7 +10,8 @@ use super::tokens::{Kind, Tokens, locate};
 use super::words::{STATEMENTS, is_reserved};
 use crate::bridge::cards::{CARDS, Values};
 use crate::bridge::tree::{Tree, from_the_ace};
-use crate::error::{Result, fail};
+use crate::error::fail;
+use crate::problem::Result;
 
 const MAX_BYTES: usize = 1 << 20;
 const MAX_POINTS: i64 = 1_000_000;

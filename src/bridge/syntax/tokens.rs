@@ -5,7 +5,8 @@ use std::{fmt::Display, ops::Range};
 use itertools::Itertools;
 use logos::Logos;
 
-use crate::error::{Error, Result};
+use crate::error::Error;
+use crate::problem::{Detail, Problem, Result};
 use crate::text::{escape_controls, excerpt};
 
 /// What a word means depends on where it stands: `4333` may be a number or a shape.
@@ -128,7 +129,7 @@ impl<'a> Tokens<'a> {
         Ok(())
     }
 
-    pub(super) fn expected(&self, what: impl Display) -> Error {
+    pub(super) fn expected(&self, what: impl Display) -> Problem {
         let found = match self.peek() {
             "" => "the script ends".to_owned(),
             "=" => "found `=` (to compare, write `==`)".to_owned(),
@@ -137,7 +138,7 @@ impl<'a> Tokens<'a> {
         self.error(self.place(), format_args!("expected {what}, but {found}"))
     }
 
-    pub(super) fn error(&self, place: usize, cause: impl Display) -> Error {
+    pub(super) fn error(&self, place: usize, cause: impl Display) -> Problem {
         error_at(self.source, place, cause)
     }
 }
@@ -150,7 +151,7 @@ pub(super) fn locate(source: &str, place: usize) -> String {
 }
 
 /// An error that shows the line, with a caret under the place.
-pub(in crate::bridge) fn error_at(source: &str, place: usize, cause: impl Display) -> Error {
+pub(in crate::bridge) fn error_at(source: &str, place: usize, cause: impl Display) -> Problem {
     const CONTEXT: usize = 50;
     let is_in_line = |character: &char| *character != '\n';
     let before = source[..place].chars().rev().take_while(is_in_line).take(CONTEXT).collect_vec();
@@ -158,5 +159,9 @@ pub(in crate::bridge) fn error_at(source: &str, place: usize, cause: impl Displa
     let shown = |text: String| escape_controls(&text.replace(['\t', '\r'], " ")).into_owned();
     let (before, after) = (shown(before.into_iter().rev().collect()), shown(after.collect()));
     let indent = " ".repeat(before.chars().count());
-    Error::Input(format!("{}: {cause}\n  {before}{after}\n  {indent}^", locate(source, place)))
+    let shown = format!("{}: {cause}\n  {before}{after}\n  {indent}^", locate(source, place));
+    let token = Kind::lexer(&source[place..]).spanned().next();
+    let span = place..place + token.map_or(0, |(_, span)| span.end);
+    Problem::from(Error::Input(shown))
+        .with_detail(Detail::Mistake { span, message: cause.to_string() })
 }

@@ -67,8 +67,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     } else {
         Card::Square { size: args.size, free: !args.no_free }
     };
-    let game =
-        Game::new(card, args.goal.goal()?, args.balls.unwrap_or(card.usual_balls()), args.cards)?;
+    let game = Game::checked(
+        card,
+        args.goal.goal()?,
+        args.balls.unwrap_or(card.usual_balls()),
+        args.cards,
+    )?;
     args.counting.count_and_print(&game, out)
 }
 

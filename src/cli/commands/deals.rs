@@ -42,7 +42,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
             .counting
             .count_and_print(&deals::Table::new(&args.hands.0, &args.suits.0)?, out);
     }
-    let deck = Deck::new(&args.hands.0, &args.suits.0, &args.unique.0)?;
+    let deck = Deck::checked(&args.hands.0, &args.suits.0, &args.unique.0)?;
     let extras = Extras::of(&deck, args.explain, args.weights)?;
     let mut report = Report::new(&deck, &args.counting.count(&deck, out)?, out.format);
     extras.add_to(&mut report);

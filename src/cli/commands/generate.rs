@@ -80,8 +80,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     if rules.per_row() == 0 {
         return Err(Failure::input("a ticket without numbers cannot be printed; raise --per-row"));
     }
-    let strips =
-        args.strips.then(|| StripNumbering::new(&Strips::new(rules.clone())?)).transpose()?;
+    let strips = args.strips.then(|| Strips::checked(rules.clone())).transpose()?;
+    let strips = strips.as_ref().map(StripNumbering::new).transpose()?;
     let press = Press { tickets: Numbering::new(&rules)?, strips };
     // Anything that can fail does so before the first line is printed.
     press.sheet(args.index.as_ref().unwrap_or(&BigUint::ZERO))?;

@@ -45,14 +45,14 @@ pub struct RulesArgs {
 impl RulesArgs {
     pub fn rules(&self) -> Result<Rules> {
         let fill = self.min_per_column..=self.max_per_column.unwrap_or(self.rows);
-        Ok(Rules::new(self.rows, self.per_row, &self.columns.0, fill)?)
+        Ok(Rules::checked(self.rows, self.per_row, &self.columns.0, fill)?)
     }
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let rules = args.rules.rules()?;
     if args.strips {
-        args.counting.count_and_print(&Strips::new(rules)?, out)
+        args.counting.count_and_print(&Strips::checked(rules)?, out)
     } else {
         args.counting.count_and_print(&rules, out)
     }

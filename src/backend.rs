@@ -66,7 +66,7 @@ impl FromStr for Choice {
     /// Reads `auto`, `all`, or a list such as `gpu,reference`.
     fn from_str(text: &str) -> Result<Self> {
         let backend = |name: &str| match Backend::ALL.iter().find(|b| b.name() == name.trim()) {
-            Some(&backend) => Ok(backend),
+            Some(&backend) => Ok::<_, Error>(backend),
             None => fail!(
                 Input,
                 "\"{}\" is no backend: use auto, all, or a list of gpu, cpu, reference and formula",
