@@ -1,57 +1,49 @@
 // Bingo odds: each set of marks is one half of a card with the other. An entry has a bit for each
-// winning grid whose cells in that half are all marked. The host supplies WORDS and NEED.
+// winning grid whose cells in that half are all marked. The host supplies NEED. This is for patterns
+// of up to 32 grids, whose entries are one word; cover_words.wgsl takes the rest.
 
 fn visit(task: Task) -> u32 {
-    let near = words[task.held];
-    let far = words[task.held + WORDS];
+    let a = hold(task, 0u);
+    let b = hold(task, 8u);
+    let c = hold(task, 16u);
+    let d = hold(task, 24u);
     var wins = vec4(0u);
     var visits = 0u;
-    for (var column = 0u; column < task.streamed_len; column += 4u) {
-        let at = task.streamed + column / 4u * WORDS;
-        let streamed = words[at];
-        var near_grids = add_grids(Grids(), near, streamed);
-        var far_grids = add_grids(Grids(), far, streamed);
-        if WORDS > 1u {
-            for (var word = 1u; word < WORDS; word++) {
-                let more = words[at + word];
-                near_grids = add_grids(near_grids, words[task.held + word], more);
-                far_grids = add_grids(far_grids, words[task.held + WORDS + word], more);
-            }
-        }
-        wins += count_wins(near_grids) + count_wins(far_grids);
-        visits += task.held_len * min(4u, task.streamed_len - column);
+    for (var column = 0u; column < task.columns; column += 4u) {
+        let streamed = words[task.streamed + column / 4u];
+        wins += meet(a, streamed) + meet(b, streamed) + meet(c, streamed) + meet(d, streamed);
+        visits += min(4u, task.columns - column);
     }
-    add_to_slot(task.slot, vec3(dot(wins, vec4(1u)), 0u, 0u));
-    return visits;
+    add_to_slot(0u, vec3(dot(wins, vec4(1u)), 0u, 0u));
+    return visits * task.rows;
 }
 
-// The complete grids of four held entries, with each of four streamed ones.
-struct Grids {
-    x: vec4<u32>,
-    y: vec4<u32>,
-    z: vec4<u32>,
-    w: vec4<u32>,
+struct Eight {
+    near: vec4<u32>,
+    far: vec4<u32>,
 }
 
-fn add_grids(grids: Grids, held: vec4<u32>, streamed: vec4<u32>) -> Grids {
-    return Grids(
-        add_bits(grids.x, held & streamed.xxxx),
-        add_bits(grids.y, held & streamed.yyyy),
-        add_bits(grids.z, held & streamed.zzzz),
-        add_bits(grids.w, held & streamed.wwww),
-    );
+// Segments are padded only to a multiple of eight, so the rest of a short task is not loaded.
+fn hold(task: Task, first: u32) -> Eight {
+    if first >= task.rows {
+        return Eight();
+    }
+    let at = task.held + first / 4u;
+    return Eight(words[at], words[at + 1u]);
 }
 
-// When one grid is enough, there is no need to count them.
-fn add_bits(so_far: vec4<u32>, bits: vec4<u32>) -> vec4<u32> {
+fn meet(held: Eight, streamed: vec4<u32>) -> vec4<u32> {
+    return count_wins(held.near, streamed) + count_wins(held.far, streamed);
+}
+
+fn count_wins(held: vec4<u32>, streamed: vec4<u32>) -> vec4<u32> {
+    return wins(held & streamed.xxxx) + wins(held & streamed.yyyy) + wins(held & streamed.zzzz) + wins(held & streamed.wwww);
+}
+
+fn wins(grids: vec4<u32>) -> vec4<u32> {
+    // When one grid is enough, there is no need to count them.
     if NEED == 1u {
-        return so_far | bits;
+        return min(grids, vec4(1u));
     }
-    return so_far + countOneBits(bits);
-}
-
-fn count_wins(grids: Grids) -> vec4<u32> {
-    let need = vec4(NEED);
-    return vec4<u32>(grids.x >= need) + vec4<u32>(grids.y >= need)
-        + vec4<u32>(grids.z >= need) + vec4<u32>(grids.w >= need);
+    return vec4<u32>(countOneBits(grids) >= vec4(NEED));
 }

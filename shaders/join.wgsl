@@ -1,112 +1,128 @@
-// The frame of every kernel. The host has cut each block into tasks: a tile of held entries, which
-// stays in registers, and a run of streamed ones. A workgroup takes a span of consecutive tasks.
-// Neighbouring lanes get neighbouring tiles and the same run, so they load in step.
+// The frame of every kernel. The host has cut each block into tasks: a few rows, whose entries are
+// held in registers, and some columns, whose entries are streamed past them. Neighbouring lanes get
+// neighbouring rows and the same columns, so they load in step.
 //
+// A workgroup adds up its tasks in its slots, and then adds those to the totals that the host reads.
 // A kernel supplies `visit`, which adds to the slots and returns the pairs that it counted in its
-// loop. The host supplies LANES, TILE, SLOTS and the two strides. The structs mirror schedule.rs.
+// loop. The host supplies LANES, ROWS and SLOTS. The structs mirror schedule.rs.
+
+struct Settings {
+    salt: u32,
+    bins: u32,
+    held_stride: u32,
+    streamed_stride: u32,
+    condition: u32,
+    outcome: u32,
+}
 
 struct Block {
     held: u32,
-    held_len: u32,
+    rows: u32,
     streamed: u32,
-    streamed_len: u32,
-    run_len: u32,
+    columns: u32,
+    task_columns: u32,
     first_task: u32,
-    end_task: u32,
-    slot: u32,
 }
 
-struct Span {
+struct Workgroup {
     first_block: u32,
     last_block: u32,
     first_task: u32,
     end_task: u32,
-    first_record: u32,
-    slots: u32,
-    salt: u32,
+    totals: u32,
+    sample: u32,
 }
 
 // `held` and `streamed` index `words`.
 struct Task {
     held: u32,
-    held_len: u32,
+    rows: u32,
     streamed: u32,
-    streamed_len: u32,
-    slot: u32,
-}
-
-struct Record {
-    sum_low: u32,
-    sum_middle: u32,
-    sum_high: u32,
-    visits: u32,
-    seal: u32,
+    columns: u32,
 }
 
 @group(0) @binding(0) var<storage, read> words: array<vec4<u32>>;
 @group(0) @binding(1) var<storage, read> blocks: array<Block>;
-@group(0) @binding(2) var<storage, read> spans: array<Span>;
-@group(0) @binding(3) var<storage, read_write> records: array<Record>;
-
-// Where the tasks of each of the span's blocks end. A span has at most LANES blocks.
-var<workgroup> ends: array<u32, LANES>;
+@group(0) @binding(2) var<storage, read> workgroups: array<Workgroup>;
+// Four words to a total, lowest first.
+@group(0) @binding(3) var<storage, read_write> totals: array<atomic<u32>>;
+@group(0) @binding(4) var<uniform> settings: Settings;
 
 @compute @workgroup_size(LANES)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let span = spans[group.x];
-    for (var word = lane; word < 4u * span.slots; word += LANES) {
+fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    // A slot for each bin, and a last one for the visits.
+    for (var word = lane; word < 3u * (settings.bins + 1u); word += LANES) {
         atomicStore(&slots[word], 0u);
     }
-    ends[lane] = blocks[min(span.first_block + lane, span.last_block)].end_task;
     workgroupBarrier();
 
-    let first_slot = blocks[span.first_block].slot;
-    for (var number = span.first_task + lane; number < span.end_task; number += LANES) {
-        let task = task_of(blocks[span.first_block + block_of(number)], number, first_slot);
-        atomicAdd(&slots[4u * task.slot + 3u], visit(task));
+    let work = workgroups[id.x];
+    for (var number = work.first_task + lane; number < work.end_task; number += LANES) {
+        let visits = visit(task_of(block_of(work, number), number));
+        atomicAdd(&slots[3u * settings.bins], visits);
     }
     workgroupBarrier();
 
-    for (var slot = lane; slot < span.slots; slot += LANES) {
-        let found = vec4(
-            atomicLoad(&slots[4u * slot]),
-            atomicLoad(&slots[4u * slot + 1u]),
-            atomicLoad(&slots[4u * slot + 2u]),
-            atomicLoad(&slots[4u * slot + 3u]),
-        );
-        let record = span.first_record + slot;
-        records[record] = Record(found.x, found.y, found.z, found.w, seal(found, span.salt + record));
+    for (var slot = lane; slot <= settings.bins; slot += LANES) {
+        let at = 3u * slot;
+        let sum = vec4(atomicLoad(&slots[at]), atomicLoad(&slots[at + 1u]), atomicLoad(&slots[at + 2u]), 0u);
+        if any(sum != vec4(0u)) {
+            publish(sum, slot, workgroups[id.x], lane);
+        }
     }
 }
 
-// A binary search, which takes the same steps on every lane.
-fn block_of(number: u32) -> u32 {
-    var passed = 0u;
-    for (var step = LANES / 2u; step > 0u; step /= 2u) {
-        passed += select(0u, step, ends[passed + step - 1u] <= number);
+// A binary search, among blocks that are usually one or two.
+fn block_of(work: Workgroup, number: u32) -> Block {
+    var first = work.first_block;
+    var last = work.last_block;
+    while first < last {
+        let middle = (first + last + 1u) / 2u;
+        let has_begun = blocks[middle].first_task <= number;
+        first = select(first, middle, has_begun);
+        last = select(middle - 1u, last, has_begun);
     }
-    return passed;
+    return blocks[first];
 }
 
-fn task_of(block: Block, number: u32, first_slot: u32) -> Task {
-    let tiles = (block.held_len + TILE - 1u) / TILE;
-    let run = (number - block.first_task) / tiles;
-    let row = (number - block.first_task - run * tiles) * TILE;
-    let column = run * block.run_len;
+fn task_of(block: Block, number: u32) -> Task {
+    let down = (block.rows + ROWS - 1u) / ROWS;
+    let across = (number - block.first_task) / down;
+    let row = (number - block.first_task - across * down) * ROWS;
+    let column = across * block.task_columns;
     return Task(
-        (block.held + row * HELD_STRIDE) / 4u,
-        min(TILE, block.held_len - row),
-        (block.streamed + column * STREAMED_STRIDE) / 4u,
-        min(block.run_len, block.streamed_len - column),
-        block.slot - first_slot,
+        (block.held + row * settings.held_stride) / 4u,
+        min(ROWS, block.rows - row),
+        (block.streamed + column * settings.streamed_stride) / 4u,
+        min(block.task_columns, block.columns - column),
     );
 }
 
-// Each step is one-to-one, so a change to any one word changes the seal. readback.rs has its twin.
-fn seal(found: vec4<u32>, salt: u32) -> u32 {
-    return stir(stir(stir(stir(stir(salt) ^ found.x) ^ found.y) ^ found.z) ^ found.w);
+// Adds a slot to its total, and to a total of its own if the workgroup is a sample. Each lane adds
+// a multiple of the same to its part of the checksum; totals.rs has the twin of that.
+fn publish(sum: vec4<u32>, slot: u32, work: Workgroup, lane: u32) {
+    // One loop for all the additions keeps the shader small, and so quick to compile.
+    for (var turn = 0u; turn < select(6u, 3u, work.sample == 0u); turn++) {
+        let total = select(work.sample, work.totals, turn < 3u) + slot;
+        let multiple = wide_multiply(sum, vec4(stir(stir(settings.salt + total)) | 1u));
+        let half = select(wide_low(multiple), vec4(0u, wide_high(multiple).xyz), turn % 3u == 2u);
+        let is_sum = turn % 3u == 0u;
+        add_to_total(select(lane, total, is_sum), select(half, sum, is_sum));
+    }
 }
 
 fn stir(word: u32) -> u32 {
-    return (word ^ (word >> 15u)) * 0x9e3779b1u + 1u;
+    return (word ^ (word >> 15u)) * 0x9e3779b1u;
+}
+
+// As in `add_to_slot`, whoever makes a word wrap passes the carry on.
+fn add_to_total(total: u32, value: vec4<u32>) {
+    var carry = 0u;
+    for (var word = 0u; word < 4u; word++) {
+        let addend = value[word] + carry;
+        // If it is zero, there was nothing to add, or it has wrapped and the carry goes on.
+        if addend != 0u {
+            carry = u32(atomicAdd(&totals[4u * total + word], addend) + addend < addend);
+        }
+    }
 }

@@ -1,81 +1,69 @@
-// Bridge odds: asks a question of each pair of half-deals, four held entries at a time.
-// The host supplies ONE_BIN, and writes `Held`, `load_held` and `ask` from the question's program.
+// Bridge odds: asks a question of each pair of half-deals. `List::of_weighted` describes the entries.
+//
+// One shader serves all the questions of a script. From their programs the host writes `Entry`,
+// `load_entry`, `weigh` and `bin_of`, and the settings say which condition and outcome are asked.
 
-struct Answer {
-    holds: vec4<bool>,
-    bin: vec4<u32>,
+struct Held {
+    x: Entry,
+    y: Entry,
+    z: Entry,
+    w: Entry,
+}
+
+// For each held entry, the weight of the streamed ones with which it meets the condition.
+struct Passed {
+    weights: Wide,
+    columns: u32,
 }
 
 fn visit(task: Task) -> u32 {
-    // Lanes past the end of a short tile repeat its last entry, and never count.
+    // Rows past the end of a short task repeat its last entry, and never count.
     let rows = vec4(0u, 1u, 2u, 3u);
-    let live = rows < vec4(task.held_len);
-    let at = task.held + min(rows, vec4(task.held_len - 1u)) * (HELD_STRIDE / 4u);
-    let held = load_held(at);
+    let at = task.held + min(rows, vec4(task.rows - 1u)) * (settings.held_stride / 4u);
+    let held = Held(load_entry(at.x + 1u), load_entry(at.y + 1u), load_entry(at.z + 1u), load_entry(at.w + 1u));
 
-    // Streamed entries are sorted so that the bin seldom changes; the weights that passed are
-    // added up until it does.
-    var bins = vec4(0u);
-    var passed = Wide();
-    var visits = 0u;
-    for (var column = 0u; column < task.streamed_len; column++) {
-        let streamed = task.streamed + column * (STREAMED_STRIDE / 4u);
-        let head = words[streamed];
-        let answer = ask(held, head, streamed);
-        let counts = answer.holds & live;
-        if !ONE_BIN {
-            let moved = counts & (answer.bin != bins);
-            if any(moved) {
-                book(task.slot + bins, at, only(passed, moved));
-                passed = only(passed, !moved);
-                bins = select(bins, answer.bin, moved);
-            }
-        }
-        passed = wide_add(passed, only(wide(head.xxxx, head.yyyy), counts));
-        visits += task.held_len;
+    // Streamed entries come in stretches that share their bin, so only the condition is asked of each.
+    var column = 0u;
+    while column < task.columns {
+        let first = task.streamed + column * (settings.streamed_stride / 4u);
+        let streamed = load_entry(first);
+        let alike = 1u + (streamed[0].y >> WEIGHT_HIGH_BITS);
+        let passed = weigh(held, first, min(alike, task.columns - column));
+        let low = select(vec4(0u), wide_low(passed.weights), rows < vec4(task.rows));
+        let high = select(vec4(0u), wide_high(passed.weights), rows < vec4(task.rows));
+        book(at.x, held.x, streamed, vec2(low.x, high.x));
+        book(at.y, held.y, streamed, vec2(low.y, high.y));
+        book(at.z, held.z, streamed, vec2(low.z, high.z));
+        book(at.w, held.w, streamed, vec2(low.w, high.w));
+        column += passed.columns;
     }
-    book(task.slot + bins, at, passed);
-    return visits;
+    return column * task.rows;
 }
 
-fn only(value: Wide, keep: vec4<bool>) -> Wide {
-    return wide(select(vec4(0u), wide_low(value), keep), select(vec4(0u), wide_high(value), keep));
-}
-
-// Adds each held entry's weight, times what passed with it, to its slot.
-fn book(slot: vec4<u32>, at: vec4<u32>, passed: Wide) {
-    let low = wide_low(passed);
-    let high = wide_high(passed);
-    var waiting = dot(vec4<u32>((low | high) != vec4(0u)), vec4(1u, 2u, 4u, 8u));
-    while waiting != 0u {
-        let row = firstTrailingBit(waiting);
-        add_to_slot(slot[row], multiply_96(words[at[row]].xyz, vec2(low[row], high[row])));
-        waiting &= waiting - 1u;
+// Adds a held entry's weight, times what passed with it, to the slot of their bin.
+fn book(at: u32, held: Entry, streamed: Entry, passed: vec2<u32>) {
+    if any(passed != vec2(0u)) {
+        add_to_slot(bin_of(held, streamed), multiply_96(words[at].xyz, passed));
     }
 }
 
-// Word `word` of each of the four entries.
-fn gather(at: vec4<u32>, word: u32) -> vec4<u32> {
-    let vector = at + word / 4u;
-    let part = word % 4u;
-    return vec4(words[vector.x][part], words[vector.y][part], words[vector.z][part], words[vector.w][part]);
-}
-
-fn truth(value: vec4<i32>) -> vec4<bool> {
-    return value != vec4(0i);
+fn add_weight(passed: Passed, streamed: Entry, conditions: vec4<i32>) -> Passed {
+    let holds = conditions != vec4(0i);
+    let low = select(vec4(0u), streamed[0].xxxx, holds);
+    let high = select(vec4(0u), vec4(streamed[0].y & ((1u << WEIGHT_HIGH_BITS) - 1u)), holds);
+    return Passed(wide_add(passed.weights, wide(low, high)), passed.columns + 1u);
 }
 
 // Drivers differ on signed division and on division by zero, so both are done on magnitudes.
-fn quotient(a: vec4<i32>, b: vec4<i32>) -> vec4<i32> {
-    let size = bitcast<vec4<i32>>(magnitude(a) / max(magnitude(b), vec4(1u)));
-    return select(vec4(0i), select(size, -size, (a ^ b) < vec4(0i)), truth(b));
+fn quotient(a: i32, b: i32) -> i32 {
+    let size = i32(magnitude(a) / max(magnitude(b), 1u));
+    return select(0i, select(size, -size, (a ^ b) < 0i), b != 0i);
 }
 
-fn remainder(a: vec4<i32>, b: vec4<i32>) -> vec4<i32> {
-    return select(vec4(0i), a - quotient(a, b) * b, truth(b));
+fn remainder(a: i32, b: i32) -> i32 {
+    return select(0i, a - quotient(a, b) * b, b != 0i);
 }
 
-fn magnitude(value: vec4<i32>) -> vec4<u32> {
-    let bits = bitcast<vec4<u32>>(value);
-    return select(bits, vec4(0u) - bits, value < vec4(0i));
+fn magnitude(value: i32) -> u32 {
+    return select(u32(value), 0u - u32(value), value < 0i);
 }

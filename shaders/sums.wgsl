@@ -1,8 +1,8 @@
 // Sums of 96 bits, lowest word first, and the workgroup's table of them.
 // Needs the Wide functions and the constant SLOTS.
 
-// Each slot is a sum in three words, and then a count of visits.
-var<workgroup> slots: array<atomic<u32>, 4u * SLOTS>;
+// Three words to a slot.
+var<workgroup> slots: array<atomic<u32>, 3u * SLOTS>;
 
 // The sum of the four lanes, which must be under 2^64.
 fn add_lanes(value: Wide) -> vec3<u32> {
@@ -29,11 +29,11 @@ fn multiply_96(a: vec3<u32>, b: vec2<u32>) -> vec3<u32> {
 
 // Whoever makes a word wrap passes the carry on, so any order of adders gives the exact sum.
 fn add_to_slot(slot: u32, sum: vec3<u32>) {
-    let low_carry = u32(atomicAdd(&slots[4u * slot], sum.x) + sum.x < sum.x);
+    let low_carry = u32(atomicAdd(&slots[3u * slot], sum.x) + sum.x < sum.x);
     let middle = sum.y + low_carry;
-    let middle_carry = u32(atomicAdd(&slots[4u * slot + 1u], middle) + middle < middle);
+    let middle_carry = u32(atomicAdd(&slots[3u * slot + 1u], middle) + middle < middle);
     let top = sum.z + u32(middle < low_carry) + middle_carry;
     if top != 0u {
-        atomicAdd(&slots[4u * slot + 2u], top);
+        atomicAdd(&slots[3u * slot + 2u], top);
     }
 }

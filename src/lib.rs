@@ -28,30 +28,34 @@
 
 #![forbid(unsafe_code)]
 
-pub mod bingo;
-pub mod boards;
-pub mod bridge;
-pub mod deals;
-pub mod tickets;
+pub mod count;
+pub mod device;
 
 mod backend;
-mod engine;
+mod driver;
 mod error;
 mod expression;
+mod games;
 mod grid;
+mod json;
+mod kernel;
 mod math;
+mod outcome;
 mod problem;
 mod sizes;
 mod text;
+mod watch;
 
 pub use backend::{Backend, Choice};
-pub use engine::{
-    Adapter, AdapterKind, Counter, Job, LeftOut, Options, Outcome, Phases, Progress, Run, Shard,
-    Share, adapters, merge,
-};
+pub use count::{job::Job, shard::Shard, state::Progress};
+pub use device::adapter::{Adapter, AdapterKind};
+pub use device::phases::Phases;
+pub use driver::{Counter, Event, Options, adapters, adapters_note};
 pub use error::{Error, Result};
+pub use games::{bingo, boards, bridge, deals, tickets};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
+pub use outcome::{DevicePart, LeftOut, Outcome, Run, Share, merge};
 pub use problem::{Detail, Limit, Mend, Problem, Setting};
 pub use sizes::Sizes;
 pub use text::{escape_controls, read_text};

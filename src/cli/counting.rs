@@ -1,13 +1,9 @@
 //! The flags of every command that counts, and the count that they ask for.
 
-use std::{
-    io::{self, IsTerminal},
-    num::NonZeroUsize,
-    path::PathBuf,
-    sync::Arc,
-};
+use std::{num::NonZeroUsize, path::PathBuf, sync::Arc};
 
 use cardtally::{AdapterKind, Choice, Counter, Options, Outcome, Shard};
+use itertools::Itertools;
 
 use crate::failure::{Result, tell};
 use crate::output::{Format, Output};
@@ -17,7 +13,7 @@ use crate::{meter::Meter, numbers, signals::catch_signals};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Counting")]
 pub struct MachineArgs {
-    /// The adapter to use: its number in `devices`, or part of its name
+    /// The adapter: its number in `devices` or part of its name; or a list such as 0,1, or all, to share the count
     #[arg(long)]
     adapter: Option<String>,
     /// Host threads [default: one a core]
@@ -31,6 +27,9 @@ pub struct CountingArgs {
     /// gpu, cpu, reference, formula, auto, all, or a list such as gpu,reference
     #[arg(long, default_value = "auto")]
     backend: Choice,
+    /// The algorithm, such as join or formula; or all, to compare them [default: the quickest]
+    #[arg(long, value_name = "NAME")]
+    method: Option<String>,
     #[command(flatten)]
     machine: MachineArgs,
     /// Count share K of N, from 1; `merge` adds up the JSON results
@@ -49,6 +48,7 @@ impl MachineArgs {
         let mut options = Options::default();
         options.adapter = self.adapter.clone();
         options.threads = self.threads;
+        options.events = Some(Arc::new(|event| Meter::default().tell(event)));
         options
     }
 }
@@ -65,33 +65,26 @@ impl CountingArgs {
         options.checkpoint = self.checkpoint.clone();
         options.force = self.force;
         options.stop = catch_signals(self.checkpoint.is_some())?;
-        let meter = Arc::new(Meter::default());
-        if io::stderr().is_terminal() {
-            let meter = Arc::clone(&meter);
-            options.progress = Some(Arc::new(move |progress| meter.show(progress)));
-        }
-        let outcome = Counter::new(options)?.count(job, self.backend.clone());
+        options.method = self.method.clone();
+        let meter = Arc::new(Meter::new());
+        let (on_progress, on_event) = (Arc::clone(&meter), Arc::clone(&meter));
+        options.progress = Some(Arc::new(move |progress| on_progress.show_layouts(progress)));
+        options.events = Some(Arc::new(move |event| on_event.tell(event)));
+        let outcome = Counter::new(options)?.count_checked(job, self.backend.clone());
         meter.clear();
         let outcome = outcome?;
 
         for left in &outcome.left_out {
             tell("note", format_args!("{} was left out: {}", left.backend, left.reason));
         }
-        for run in &outcome.runs {
-            if let Some(adapter) =
-                run.adapter.as_ref().filter(|adapter| adapter.kind == AdapterKind::Software)
-            {
-                tell(
-                    "note",
-                    format_args!(
-                        "{} is a software adapter, so this time is not a GPU's",
-                        adapter.name
-                    ),
-                );
-            }
-            if run.resumed {
-                tell("note", "resumed from the checkpoint; the time is for the rest of the count");
-            }
+        let adapters =
+            outcome.runs.iter().flat_map(|run| &run.devices).flat_map(|part| &part.adapter);
+        let software = adapters.filter(|adapter| adapter.kind == AdapterKind::Software);
+        for name in software.map(|adapter| &adapter.name).unique() {
+            tell("note", format_args!("{name} is a software adapter, so this time is not a GPU's"));
+        }
+        if outcome.runs[0].resumed {
+            tell("note", "resumed from the checkpoint; the time is for the rest of the count");
         }
         if self.shard.is_some() && out.format != Format::Json {
             tell("note", "`merge` reads only JSON; add --format json to keep this shard");

@@ -34,6 +34,10 @@ impl Failure {
             },
         };
         tell("error", message);
+        if matches!(status, 3 | INTERRUPTED) {
+            // A thread may still be inside a GPU's driver, which an orderly exit would unload.
+            signal_hook::low_level::exit(status.into());
+        }
         ExitCode::from(status)
     }
 }

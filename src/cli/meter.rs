@@ -1,44 +1,103 @@
-//! The progress bar.
+//! The progress bar, and the notes that come while a count runs.
 
 use std::{
-    sync::{Mutex, OnceLock},
+    io::{self, IsTerminal},
+    sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
-use cardtally::Progress;
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use cardtally::{Event, Progress, count::Stage};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-/// A progress bar that appears after the first second.
+use crate::failure::tell;
+
+/// A short count shows no bar.
+const QUIET: Duration = Duration::from_secs(1);
+const STEPS: u64 = 1000;
+
+/// The default one shows only notes.
 #[derive(Default)]
 pub struct Meter {
-    /// When the present count began, and how much of it was done then.
+    bar: Option<ProgressBar>,
+    /// When the present visit of layouts began, and how many were done then.
     start: Mutex<Option<(Instant, u128)>>,
-    bar: OnceLock<ProgressBar>,
 }
 
 impl Meter {
-    const STEPS: u64 = 1000;
-
-    pub fn clear(&self) {
-        self.bar.get().inspect(|bar| bar.finish_and_clear());
+    /// With a bar, if standard error is a terminal.
+    pub fn new() -> Self {
+        let bar = io::stderr().is_terminal().then(|| {
+            let bar = ProgressBar::with_draw_target(Some(STEPS), ProgressDrawTarget::hidden());
+            let template = ProgressStyle::with_template("{spinner} {bar:30} {percent:>3}%  {msg}");
+            bar.set_style(template.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            // By a thread of its own, since some stages cannot say how far they are.
+            let shown = bar.clone();
+            std::thread::spawn(move || {
+                std::thread::sleep(QUIET);
+                if !shown.is_finished() {
+                    shown.set_draw_target(ProgressDrawTarget::stderr());
+                    shown.enable_steady_tick(Duration::from_millis(100));
+                }
+            });
+            bar
+        });
+        Self { bar, start: Mutex::default() }
     }
 
-    pub fn show(&self, Progress { done, total, .. }: Progress) {
-        let Ok(mut start) = self.start.lock() else { return };
-        let (began, before) = *start.get_or_insert((Instant::now(), done));
-        if done == total {
-            *start = None;
-        } else if began.elapsed() >= Duration::from_secs(1) && done > before {
-            let style = || {
-                ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}")
-                    .unwrap_or_else(|_| ProgressStyle::default_bar())
-            };
-            let bar = self.bar.get_or_init(|| ProgressBar::new(Self::STEPS).with_style(style()));
+    pub fn clear(&self) {
+        self.bar.as_ref().inspect(|bar| bar.finish_and_clear());
+    }
+
+    pub fn tell(&self, event: Event) {
+        let (kind, message) = match event {
+            Event::Stage(stage, done) => return self.show_stage(stage, done),
+            Event::Fault { adapter, fault, retired, .. } => {
+                let next = if retired {
+                    "It takes no further part"
+                } else {
+                    "Its work is being done again"
+                };
+                (
+                    "warning",
+                    format!("adapter {} ({adapter}) failed: {fault}. {next}", adapter.number),
+                )
+            }
+            Event::Note(note) => ("note", note),
+            _ => return,
+        };
+        match &self.bar {
+            Some(bar) => bar.suspend(|| tell(kind, message)),
+            None => tell(kind, message),
+        }
+    }
+
+    fn show_stage(&self, stage: Stage, done: f64) {
+        let Some(bar) = &self.bar else { return };
+        *self.start() = None;
+        bar.set_position((done * STEPS as f64) as u64);
+        bar.set_message(match stage {
+            Stage::Estimating => "estimating",
+            Stage::Tabulating => "building tables",
+            Stage::Measuring => "planning",
+            Stage::Starting => "starting the GPU",
+            Stage::Answering => "working out the answer",
+            _ => "counting",
+        });
+    }
+
+    pub fn show_layouts(&self, Progress { done, total, .. }: Progress) {
+        let Some(bar) = &self.bar else { return };
+        let (began, before) = *self.start().get_or_insert((Instant::now(), done));
+        bar.set_position((done as f64 / total as f64 * STEPS as f64) as u64);
+        if done > before {
             let rate = (done - before) as f64 / began.elapsed().as_secs_f64();
             let left = Duration::try_from_secs_f64((total - done) as f64 / rate)
                 .unwrap_or(Duration::from_secs(u32::MAX.into()));
-            bar.set_position((done as f64 / total as f64 * Self::STEPS as f64) as u64);
             bar.set_message(format!("{rate:.2e} layouts a second, {} left", HumanDuration(left)));
         }
+    }
+
+    fn start(&self) -> MutexGuard<'_, Option<(Instant, u128)>> {
+        self.start.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

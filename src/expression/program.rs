@@ -106,6 +106,18 @@ impl Program {
         needed
     }
 
+    /// For each word of fields, the bits that the outcome depends on.
+    pub(crate) fn outcome_bits(&self) -> Vec<u32> {
+        let mut bits = vec![0; self.words()];
+        for (op, is_needed) in self.ops.iter().zip(self.needed_by(&[self.outcome])) {
+            if let (&Op::Input(index), true) = (op, is_needed) {
+                let field = self.fields[index];
+                bits[field.word] |= field.mask << field.shift;
+            }
+        }
+        bits
+    }
+
     /// Folds what the bounds on the inputs decide, and drops what is then unused.
     pub(crate) fn simplify(&mut self, inputs: &[Interval]) {
         let bounds = self.bounds(inputs);
@@ -114,6 +126,10 @@ impl Program {
                 *op = Op::Constant(value as i32);
             }
         }
+        self.drop_unused();
+    }
+
+    pub(crate) fn drop_unused(&mut self) {
         let needed = self.needed_by(&[self.condition, self.outcome]);
         let mut moved_to = Vec::with_capacity(self.ops.len());
         let mut kept = Vec::new();

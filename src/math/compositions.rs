@@ -20,20 +20,24 @@ impl Iterator for Compositions {
     type Item = Vec<u32>;
 
     fn next(&mut self) -> Option<Vec<u32>> {
-        let current = self.upcoming.take()?;
-        let mut behind = 0;
-        for (place, &part) in current.iter().enumerate().rev() {
-            if behind > 0 && part < self.caps[place] {
-                let mut parts = current.clone();
-                parts[place] += 1;
-                fill_from_the_end(&mut parts[place + 1..], &self.caps[place + 1..], behind - 1);
-                self.upcoming = Some(parts);
-                break;
-            }
-            behind += part;
-        }
+        let current = self.upcoming.clone()?;
+        self.upcoming.take_if(|parts| !next_composition(parts, &self.caps));
         Some(current)
     }
+}
+
+/// Steps on in the order of [`Compositions`], unless these parts are the last.
+pub(crate) fn next_composition(parts: &mut [u32], caps: &[u32]) -> bool {
+    let mut behind = 0;
+    for place in (0..parts.len()).rev() {
+        if behind > 0 && parts[place] < caps[place] {
+            parts[place] += 1;
+            fill_from_the_end(&mut parts[place + 1..], &caps[place + 1..], behind - 1);
+            return true;
+        }
+        behind += parts[place];
+    }
+    false
 }
 
 /// Returns what did not fit.

@@ -4,9 +4,11 @@ mod compositions;
 mod exact;
 mod subsets;
 
-pub(crate) use compositions::{Compositions, count_compositions};
+pub(crate) use compositions::{Compositions, count_compositions, next_composition};
 pub(crate) use exact::Exact;
 pub(crate) use subsets::Subsets;
+
+use std::ops::Range;
 
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -37,11 +39,24 @@ pub(crate) fn rough_binomial(n: f64, k: f64) -> f64 {
     (0..k.min(n - k) as u64).map(|taken| (n - taken as f64) / (taken + 1) as f64).product()
 }
 
+/// Steps on to the next tuple in lexicographic order, unless this is the last. `range` gives the
+/// values of each place.
+pub(crate) fn next_tuple(tuple: &mut [u32], range: impl Fn(usize) -> Range<u32>) -> bool {
+    for (place, value) in tuple.iter_mut().enumerate().rev() {
+        *value += 1;
+        if *value < range(place).end {
+            return true;
+        }
+        *value = range(place).start;
+    }
+    false
+}
+
 /// Rows 0 to `last` of Pascal's triangle.
-pub(crate) fn pascal(last: usize) -> Vec<Vec<BigUint>> {
+pub(crate) fn pascal(last: usize) -> impl Iterator<Item = Vec<BigUint>> {
     let next = |row: &Vec<BigUint>| {
         let inner = row.windows(2).map(|pair| &pair[0] + &pair[1]);
         Some([BigUint::one()].into_iter().chain(inner).chain([BigUint::one()]).collect())
     };
-    std::iter::successors(Some(vec![BigUint::one()]), next).take(last + 1).collect()
+    std::iter::successors(Some(vec![BigUint::one()]), next).take(last + 1)
 }

@@ -90,7 +90,7 @@ fn a_damaged_or_foreign_checkpoint_is_refused_and_left_untouched() {
         (good[..good.len() / 2].to_owned(), "", "damaged"),
         (String::new(), "", "damaged"),
         ("[1]".to_owned(), "", "no format version"),
-        (good.replace("\"format\":1", "\"format\":9"), "", "version 9"),
+        (good.replace("\"format\":2", "\"format\":9"), "", "version 9"),
         (good.clone(), "--unique 6", "another job"),
         (good.clone(), "--shard 1/2", "another job"),
     ] {

@@ -196,7 +196,7 @@ fn a_job_past_the_limit_is_refused_with_its_estimate_and_a_mend() {
     assert!(
         message.contains("years for")
             && message.contains("e21 layouts")
-            && message.contains("--backend formula"),
+            && message.contains("the backend formula"),
         "{message}"
     );
     for backend in [Cpu, Reference, Formula] {

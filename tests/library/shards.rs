@@ -80,7 +80,7 @@ fn missing_repeated_mismatched_and_damaged_shards_are_refused() {
         complaint(Share::try_from(stored))
     };
     assert!(edited("sums", ["1"].into()).contains("checksum"));
-    assert!(edited("format", 2.into()).contains("version 2"));
+    assert!(edited("format", 3.into()).contains("version 3"));
 }
 
 #[test]

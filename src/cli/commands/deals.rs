@@ -40,7 +40,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     if args.table {
         return args
             .counting
-            .count_and_print(&deals::Table::new(&args.hands.0, &args.suits.0)?, out);
+            .count_and_print(&deals::Table::checked(&args.hands.0, &args.suits.0)?, out);
     }
     let deck = Deck::checked(&args.hands.0, &args.suits.0, &args.unique.0)?;
     let extras = Extras::of(&deck, args.explain, args.weights)?;

@@ -1,0 +1,70 @@
+//! What every countable question provides.
+
+use num_bigint::BigInt;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::method::{Estimate, Method};
+use crate::error::Error;
+use crate::problem::Result;
+use crate::watch::{Stage, Watch};
+
+/// A question that a [`Counter`](crate::Counter) can answer. Only this crate implements it.
+#[expect(private_bounds, reason = "seals the trait, and keeps plans out of the public API")]
+pub trait Job: Answering {
+    /// What the count gives.
+    type Answer;
+    /// The name that checkpoints and shards carry. See [`Share::kind`](crate::Share::kind).
+    const KIND: &'static str;
+}
+
+/// All that is needed to find the sums of a job, whatever the type of its answer.
+pub(crate) trait Countable: Sync {
+    fn kind(&self) -> &'static str;
+
+    /// All that defines the job, as checkpoints and shards store it.
+    fn rules(&self) -> Value;
+
+    /// How many sums the job has.
+    fn bins(&self) -> usize;
+
+    /// The methods that apply, the usual one first.
+    fn methods(&self) -> &'static [Method];
+
+    /// The cost of one of [`Self::methods`]. It fails if the job is past a limit of that method.
+    fn estimate(&self, method: Method, watch: &Watch) -> Result<Estimate<'_>>;
+
+    /// Checks what must hold between the sums of a whole count.
+    fn audit(&self, _sums: &[BigInt]) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub(crate) trait Answering: Countable + Sized {
+    /// Reads back what [`Countable::rules`] wrote.
+    fn from_rules(rules: &Value) -> Result<Self>;
+
+    fn answer(&self, sums: &[BigInt], watch: &Watch) -> Result<<Self as Job>::Answer>
+    where
+        Self: Job;
+}
+
+/// The answer that the sums give. Those of a whole count are audited too.
+pub(crate) fn settle<J: Job>(
+    job: &J,
+    sums: &[BigInt],
+    is_whole: bool,
+    watch: &Watch,
+) -> Result<J::Answer> {
+    // A job that turns out to have no answer says why; its sums need not pass the audit.
+    let answer = job.answer(sums, &watch.begin(Stage::Answering))?;
+    if is_whole {
+        job.audit(sums)?;
+    }
+    Ok(answer)
+}
+
+pub(crate) fn parse_rules<T: DeserializeOwned>(rules: &Value) -> Result<T> {
+    T::deserialize(rules)
+        .map_err(|cause| Error::Input(format!("its rules are unreadable: {cause}")).into())
+}

@@ -1,0 +1,110 @@
+//! A range of a count that is out with a device, and what comes back.
+
+use std::{ops::Range, sync::Arc};
+
+use super::plan::Plan;
+use super::section::{JoinKey, Section};
+use crate::kernel::{List, Subtotals};
+use crate::watch::{Stopped, Watch};
+
+/// Listing a half-layout costs about as many steps as this.
+const STEPS_PER_ENTRY: u64 = 64;
+
+/// A rectangle of a join: the ranks of some of its rows, and of some of its columns.
+#[derive(Debug)]
+pub(crate) struct Tile {
+    pub(crate) join: JoinKey,
+    pub(crate) ranks: [Range<u128>; 2],
+    /// For each side, if the section names its list.
+    pub(crate) lists: [Option<ListId>; 2],
+}
+
+/// Equal only for lists with the same words.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct ListId {
+    /// The plan's id, and the section's place in it.
+    pub(crate) section: (u64, usize),
+    pub(super) name: u128,
+    pub(super) ranks: Range<u128>,
+}
+
+impl Tile {
+    pub(crate) fn entries(&self, side: usize) -> u64 {
+        (self.ranks[side].end - self.ranks[side].start) as u64
+    }
+}
+
+/// Where a lease is cut off. It gets at least one tile, and passes each limit by at most one.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    /// Of the kernel and of listing together.
+    pub(crate) steps: u64,
+    /// Of the lists that the device does not have yet.
+    pub(crate) words: u64,
+    pub(crate) blocks: u64,
+}
+
+/// Work that a [`Count`](super::Count) has handed out: neighbouring tiles of one section.
+///
+/// Give the count its [`Sums`], or else give it back with [`Count::release`](super::Count::release).
+pub struct Lease {
+    pub(crate) plan: Arc<Plan>,
+    pub(crate) section: usize,
+    pub(crate) range: Range<u128>,
+    pub(crate) tiles: Vec<Tile>,
+    pub(crate) pairs: u64,
+    pub(crate) spent: Allowance,
+}
+
+/// What a device found in a [`Lease`].
+pub struct Sums {
+    pub(super) plan: u64,
+    pub(super) section: usize,
+    pub(super) range: Range<u128>,
+    pub(super) pairs: u64,
+    pub(super) subtotals: Subtotals,
+}
+
+impl Lease {
+    pub(super) fn empty(plan: Arc<Plan>, section: usize, start: u128) -> Self {
+        let spent = Allowance { steps: 0, words: 0, blocks: 0 };
+        Self { plan, section, range: start..start, tiles: Vec::new(), pairs: 0, spent }
+    }
+
+    pub(super) fn push(&mut self, tile: Tile, has_list: &mut dyn FnMut(&ListId) -> bool) {
+        let (section, spent) = (&self.plan.sections[self.section], &mut self.spent);
+        let pairs = tile.entries(0) * tile.entries(1);
+        for side in (0..2).filter(|&side| !tile.lists[side].as_ref().is_some_and(&mut *has_list)) {
+            spent.words += section.most_words(tile.entries(side));
+            spent.steps += STEPS_PER_ENTRY * tile.entries(side);
+        }
+        spent.steps += pairs * section.steps_per_pair();
+        spent.blocks += section.most_blocks();
+        self.pairs += pairs;
+        self.tiles.push(tile);
+    }
+
+    pub(super) fn is_within(&self, allowance: Allowance) -> bool {
+        let Allowance { steps, words, blocks } = self.spent;
+        steps < allowance.steps && words < allowance.words && blocks < allowance.blocks
+    }
+
+    pub(crate) fn section(&self) -> &dyn Section {
+        self.plan.sections[self.section].as_ref()
+    }
+
+    /// As in [`ListId::section`].
+    pub(crate) fn section_id(&self) -> (u64, usize) {
+        (self.plan.id, self.section)
+    }
+
+    pub(crate) fn list(&self, tile: &Tile, side: usize, watch: &Watch) -> Result<List, Stopped> {
+        watch.check()?;
+        self.section().list(&tile.join, side, &tile.ranks[side], watch)
+    }
+
+    pub(crate) fn sums(&self, subtotals: Subtotals) -> Sums {
+        let (plan, range) = (self.plan.id, self.range.clone());
+        Sums { plan, section: self.section, range, pairs: self.pairs, subtotals }
+    }
+}

@@ -1,0 +1,30 @@
+//! The ways in which a GPU fails.
+
+use crate::watch::Stopped;
+
+/// Why a [`Gpu`](super::Gpu) gave no sums. Drop it, release its leases, and open it again.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// It could not be opened, was lost, or reported an error.
+    #[error("{0}")]
+    Lost(String),
+    /// It has not finished its work in a time that should be ample.
+    #[error("it has stopped answering")]
+    Hung,
+    /// What it returned failed a check that covers all its work, so its earlier sums stand.
+    #[error("{0}")]
+    Corrupt(String),
+    /// A sample of its work differs on the CPU, so its earlier sums may be wrong too.
+    #[error("a sample that was recounted on the CPU does not match")]
+    Miscount,
+    /// The work was asked to stop. The device is sound.
+    #[error("interrupted")]
+    Stopped,
+}
+
+impl From<Stopped> for Fault {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
+}

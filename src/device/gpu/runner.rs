@@ -1,0 +1,237 @@
+//! Takes a lease through a card: prepared on the host, started, and then finished and checked.
+//!
+//! A driver that prepares and starts the next lease before it finishes this one keeps the card busy.
+
+use std::{borrow::Cow, collections::VecDeque, sync::Arc, time::Duration};
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use web_time::Instant;
+
+use super::queue::{Pending, Poller, Queue, ReadBack};
+use super::schedule::{Schedule, Shape, Source};
+use super::store::{LEASE_WORDS, Placement, Store};
+use super::totals::{self, Sample};
+use super::{card::Card, fault::Fault, pace::Pace, shader};
+use crate::count::{Allowance, Count, Lease, Plan, Sums};
+use crate::device::adapter::{Adapter, AdapterKind};
+use crate::device::phases::Phases;
+use crate::kernel::Subtotals;
+use crate::watch::Watch;
+
+const LEASE_BLOCKS: u64 = 1 << 16;
+/// Enough to keep a card busy, and few enough that a stop need not wait long.
+const DISPATCHES_IN_FLIGHT: usize = 2;
+
+/// An open GPU.
+pub struct Gpu {
+    adapter: Adapter,
+    queue: Box<dyn Queue>,
+    store: Store,
+    /// The id of the plan that is compiled, and the shader and shape of each of its sections.
+    compiled: Option<(u64, Vec<(usize, Shape)>)>,
+    /// The section that the paces were measured on, as in [`Lease::section_id`].
+    paced: (u64, usize),
+    /// A lease is sized before bounds have ruled out any of its pairs, and a dispatch after.
+    lease_pace: Pace,
+    dispatch_pace: Pace,
+    leases: u32,
+    finished_at: Instant,
+    phases: Phases,
+}
+
+/// A lease with its lists made and its work scheduled.
+pub(crate) struct Prepared {
+    placement: Placement,
+    shader: usize,
+    schedule: Schedule,
+    samples: Vec<Sample>,
+}
+
+/// A lease on its way through the card.
+pub(crate) struct Running {
+    schedule: Schedule,
+    samples: Vec<Sample>,
+    dispatches: VecDeque<Pending<Option<ReadBack>>>,
+    started: Instant,
+    /// How long it took to give the card all the dispatches, as it got through the earlier ones.
+    feeding: Duration,
+}
+
+/// The workgroups that keep an adapter busy, and the steps that are safe to start with.
+fn appetite(kind: AdapterKind) -> (u64, u64) {
+    match kind {
+        AdapterKind::Discrete => (8192, 1 << 29),
+        AdapterKind::Integrated | AdapterKind::Other => (1024, 1 << 27),
+        AdapterKind::Software => {
+            (8 * std::thread::available_parallelism().map_or(1, usize::from) as u64, 1 << 25)
+        }
+    }
+}
+
+impl Gpu {
+    /// Opens one of [`find_adapters`](super::find_adapters).
+    ///
+    /// # Errors
+    /// If the driver refuses.
+    pub async fn open(adapter: &Adapter) -> Result<Self, Fault> {
+        let started = Instant::now();
+        let mut gpu = Self::new(adapter, Box::new(Card::open(adapter).await?));
+        gpu.phases.start_up = started.elapsed();
+        Ok(gpu)
+    }
+
+    pub(crate) fn new(adapter: &Adapter, queue: Box<dyn Queue>) -> Self {
+        let pace = Pace::new(appetite(adapter.kind).1);
+        Self {
+            adapter: adapter.clone(),
+            store: Store::new(queue.capacity()),
+            queue,
+            compiled: None,
+            paced: (0, 0),
+            lease_pace: pace,
+            dispatch_pace: pace,
+            leases: 0,
+            finished_at: Instant::now(),
+            phases: Phases::with_timestamps(),
+        }
+    }
+
+    /// What must be polled for this device's futures to complete.
+    pub fn poller(&self) -> Poller {
+        self.queue.poller()
+    }
+
+    /// Takes as much of a count as this device does in about 25 ms.
+    pub fn lease(&mut self, count: &mut Count) -> Option<Lease> {
+        self.store.make_room();
+        let allowance = Allowance {
+            steps: self.lease_pace.steps,
+            words: LEASE_WORDS as u64,
+            blocks: LEASE_BLOCKS,
+        };
+        let mut new = FxHashSet::default();
+        count.lease_for(allowance, &mut |id| self.store.has(id) || !new.insert(id.clone()))
+    }
+
+    /// Visits every layout of a lease, and checks what the device found.
+    ///
+    /// # Errors
+    /// If the device fails or a check does, or the work is stopped.
+    pub async fn run(&mut self, lease: &Lease, watch: &Watch) -> Result<Sums, Fault> {
+        self.compile(&lease.plan).await?;
+        let prepared = self.prepare(lease, watch)?;
+        let running = self.start(prepared).await?;
+        self.finish(lease, running).await
+    }
+
+    pub(crate) async fn compile(&mut self, plan: &Arc<Plan>) -> Result<(), Fault> {
+        if self.compiled.as_ref().is_some_and(|(id, _)| *id == plan.id) {
+            return Ok(());
+        }
+        let (started, mut sections) = (Instant::now(), Vec::new());
+        let kernels = plan.sections.iter().map(|section| section.kernel()).collect_vec();
+        for shader in shader::for_kernels(&kernels, self.adapter.int64) {
+            let number = self.queue.compile(&shader.source)?.await?;
+            sections.extend(shader.shapes.into_iter().map(|shape| (number, shape)));
+        }
+        self.compiled = Some((plan.id, sections));
+        self.phases.compile += started.elapsed();
+        Ok(())
+    }
+
+    /// The host's part of a lease whose plan is compiled. Start it before preparing another.
+    pub(crate) fn prepare(&mut self, lease: &Lease, watch: &Watch) -> Result<Prepared, Fault> {
+        let (started, section) = (Instant::now(), lease.section());
+        let (workgroups, first_steps) = appetite(self.adapter.kind);
+        if std::mem::replace(&mut self.paced, lease.section_id()) != lease.section_id() {
+            [self.lease_pace, self.dispatch_pace] = [Pace::new(first_steps); 2];
+        }
+        let placement = self.store.place(lease, watch)?;
+        let (mut sources, mut blocks) = (Vec::new(), Vec::new());
+        for (tile, lists) in placement.lists.as_chunks::<2>().0.iter().enumerate() {
+            section.pair(
+                &lease.tiles[tile].join,
+                lists.each_ref().map(|list| &list.segments[..]),
+                &mut blocks,
+            );
+            let starts = lists.each_ref().map(|list| list.start);
+            sources.extend(blocks.drain(..).map(|block| Source { block, tile, starts }));
+        }
+
+        let (shader, shape) =
+            self.compiled.as_ref().expect("the plan is compiled first").1[lease.section];
+        let dispatch_pairs = self.dispatch_pace.steps / section.kernel().steps();
+        self.leases = self.leases.wrapping_add(1);
+        let per_workgroup = |pairs: u64| pairs.min(dispatch_pairs) / workgroups;
+        let mut schedule = Schedule::new(
+            section.kernel(),
+            shape,
+            sources,
+            per_workgroup,
+            self.leases.reverse_bits(),
+        );
+        let words = |tile: usize, side: usize| match placement
+            .new
+            .iter()
+            .find(|new| new.0 == 2 * tile + side)
+        {
+            Some((_, words)) => Ok(Cow::from(words)),
+            None => lease.list(&lease.tiles[tile], side, watch).map(|list| list.words.into()),
+        };
+        let samples = totals::take_samples(
+            &mut schedule,
+            |tile| Ok([words(tile, 0)?, words(tile, 1)?]),
+            watch,
+        )?;
+        self.phases.prepare += started.elapsed();
+        Ok(Prepared { placement, shader, schedule, samples })
+    }
+
+    /// Returns when the last dispatch has been given to the card.
+    pub(crate) async fn start(&mut self, prepared: Prepared) -> Result<Running, Fault> {
+        let Prepared { placement, shader, schedule, samples } = prepared;
+        let (started, mut dispatches) = (Instant::now(), VecDeque::<Pending<_>>::new());
+        self.queue
+            .store(placement.start, &placement.new.iter().map(|new| &new.1[..]).collect_vec())?;
+        drop(placement);
+        for workgroups in schedule.dispatches(self.dispatch_pace.steps / schedule.kernel.steps()) {
+            let excess = (dispatches.len() + 1).saturating_sub(DISPATCHES_IN_FLIGHT);
+            for oldest in dispatches.drain(..excess) {
+                oldest.await?;
+            }
+            dispatches.push_back(self.queue.dispatch(shader, &schedule, workgroups)?);
+        }
+        Ok(Running { schedule, samples, dispatches, started, feeding: started.elapsed() })
+    }
+
+    pub(crate) async fn finish(&mut self, lease: &Lease, running: Running) -> Result<Sums, Fault> {
+        let Running { schedule, samples, dispatches, started, feeding } = running;
+        let mut last = None;
+        for dispatch in dispatches {
+            last = dispatch.await?;
+        }
+        let finished = Instant::now();
+        let busy = finished - started.max(std::mem::replace(&mut self.finished_at, finished));
+        // Bounds may have left nothing to visit.
+        let Some(ReadBack { totals, time }) = last else {
+            return Ok(lease.sums(Subtotals::default()));
+        };
+        let found = totals::check(&schedule, &samples, &totals)?;
+        let timed = time.filter(|&time| Duration::ZERO < time && time <= finished - started);
+        self.phases.kernel += timed.unwrap_or(busy);
+        self.phases.timestamps &= timed.is_some();
+        self.phases.read_back += finished.elapsed();
+        if self.paced == lease.section_id() {
+            let took = busy.max(feeding);
+            self.lease_pace.record(lease.spent.steps, took);
+            self.dispatch_pace.record(schedule.pairs * schedule.kernel.steps(), took);
+        }
+        Ok(lease.sums(found))
+    }
+
+    /// The times since this was last called.
+    pub(crate) fn take_phases(&mut self) -> Phases {
+        std::mem::replace(&mut self.phases, Phases::with_timestamps())
+    }
+}

@@ -1,0 +1,183 @@
+//! Puts together the WGSL of a plan. All that it adds to the files is numbers and fixed words.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::schedule::{LANES, Shape};
+use crate::expression::{Field, Op, Operator, Program, Register};
+use crate::kernel::{Kernel, MAX_COLUMNS, STREAMED_WEIGHT_BITS};
+
+/// The questions of a script share a shader, up to this many different conditions or bytes of
+/// generated source. Past that, compiling takes longer than it would in parts.
+const MAX_CONDITIONS: usize = 64;
+const MAX_QUESTION_BYTES: usize = 150_000;
+
+macro_rules! wgsl {
+    ($name:literal) => {
+        include_str!(concat!("../../../shaders/", $name, ".wgsl"))
+    };
+}
+
+/// A shader that serves some consecutive sections, with a shape for each.
+pub(super) struct Shader {
+    pub(super) source: String,
+    pub(super) shapes: Vec<Shape>,
+}
+
+/// Shaders for the sections that have these kernels, in order.
+pub(super) fn for_kernels(kernels: &[&Kernel], int64: bool) -> Vec<Shader> {
+    let (mut shaders, mut questions) = (Vec::new(), Questions::default());
+    for &kernel in kernels {
+        if questions.is_full() || !matches!(kernel, Kernel::Question(_)) {
+            shaders.extend(std::mem::take(&mut questions).into_shader(int64));
+        }
+        let (file, rows, constants) = match *kernel {
+            Kernel::Question(ref program) => {
+                questions.add(program);
+                continue;
+            }
+            Kernel::Product if int64 => (wgsl!("product_native"), 16, String::new()),
+            Kernel::Product => (wgsl!("product_pairs"), 8, String::new()),
+            Kernel::Cover { words: 1, need } => {
+                (wgsl!("cover"), 32, format!("const NEED = {need}u;\n"))
+            }
+            Kernel::Cover { words, need } => (
+                wgsl!("cover_words"),
+                8,
+                format!("const WORDS = {words}u;\nconst NEED = {need}u;\n"),
+            ),
+        };
+        // Four columns to a turn, and within it at most a turn for each word.
+        let (columns, words) = (MAX_COLUMNS as u32, kernel.strides()[0] as u32);
+        let shape =
+            Shape { rows, columns, turns: 32 + columns / 4 * (1 + words), question: [0; 2] };
+        shaders.push(Shader {
+            source: framed(rows, 1, int64, &(constants + file)),
+            shapes: vec![shape],
+        });
+    }
+    shaders.extend(questions.into_shader(int64));
+    shaders
+}
+
+/// A whole shader, around a kernel that defines `visit`.
+pub(super) fn framed(rows: u32, bins: u32, int64: bool, kernel: &str) -> String {
+    let wide = if int64 { wgsl!("wide_native") } else { wgsl!("wide_pairs") };
+    let constants =
+        format!("const LANES = {LANES}u;\nconst ROWS = {rows}u;\nconst SLOTS = {}u;\n", bins + 1);
+    [&constants, wide, wgsl!("sums"), wgsl!("join"), kernel].concat()
+}
+
+/// The questions of one shader. Each is a condition and an outcome, and many share one of those.
+#[derive(Default)]
+struct Questions {
+    /// The bodies of the functions.
+    conditions: IndexSet<String>,
+    outcomes: IndexSet<String>,
+    /// The condition and the outcome of each question.
+    asked: Vec<[u32; 2]>,
+    words: usize,
+    bins: u32,
+}
+
+impl Questions {
+    const ROWS: u32 = 4;
+    const COLUMNS: u32 = 256;
+
+    fn add(&mut self, program: &Program) {
+        let bodies =
+            [(&mut self.conditions, program.condition), (&mut self.outcomes, program.outcome)];
+        self.asked
+            .push(bodies.map(|(known, root)| known.insert_full(body(program, root)).0 as u32));
+        (self.words, self.bins) = (self.words.max(program.words()), self.bins.max(program.bins));
+    }
+
+    fn is_full(&self) -> bool {
+        let bytes: usize = self.conditions.iter().chain(&self.outcomes).map(String::len).sum();
+        self.conditions.len() == MAX_CONDITIONS || bytes > MAX_QUESTION_BYTES
+    }
+
+    fn into_shader(self, int64: bool) -> Option<Shader> {
+        // Mesa's software drivers take a turn of every condition's loop, whichever is asked.
+        let turns = 32 + Self::COLUMNS * (3 + self.conditions.len() as u32);
+        let shape = |&question| Shape { rows: Self::ROWS, columns: Self::COLUMNS, turns, question };
+        (!self.asked.is_empty()).then(|| Shader {
+            source: framed(Self::ROWS, self.bins, int64, &(self.source() + wgsl!("question"))),
+            shapes: self.asked.iter().map(shape).collect(),
+        })
+    }
+
+    fn source(&self) -> String {
+        // An entry's first two words are no fields, but take their places in its vectors.
+        let vectors = (2 + self.words).div_ceil(4);
+        let loads = (0..vectors).map(|vector| format!("words[at + {vector}u]")).join(", ");
+        let mut source = format!(
+            "const WEIGHT_HIGH_BITS = {}u;\nalias Entry = array<vec4<u32>, {vectors}>;\n\
+             fn load_entry(at: u32) -> Entry {{ return Entry({loads}); }}\n",
+            STREAMED_WEIGHT_BITS - 32
+        );
+        let (mut weigh, mut bin) = (String::new(), String::new());
+        for (number, body) in self.conditions.iter().enumerate() {
+            source += &format!(
+                "fn condition_{number}(held: Entry, streamed: Entry) -> i32 {{\n{body}}}\n"
+            );
+            source += &wgsl!("condition").replace("_N(", &format!("_{number}("));
+            weigh += &format!(
+                "    if settings.condition == {number}u {{ passed = weigh_{number}(held, first, len); }}\n"
+            );
+        }
+        for (number, body) in self.outcomes.iter().enumerate() {
+            source +=
+                &format!("fn outcome_{number}(held: Entry, streamed: Entry) -> i32 {{\n{body}}}\n");
+            bin += &format!(
+                "    if settings.outcome == {number}u {{ bin = outcome_{number}(held, streamed); }}\n"
+            );
+        }
+        source
+            + &format!(
+                "fn weigh(held: Held, first: u32, len: u32) -> Passed {{\n    var passed = Passed();\n{weigh}    return passed;\n}}\n\
+                 fn bin_of(held: Entry, streamed: Entry) -> u32 {{\n    var bin = 0i;\n{bin}    return u32(bin);\n}}\n"
+            )
+    }
+}
+
+/// The statements that work out one register. Equal parts of different programs give equal text.
+fn body(program: &Program, root: Register) -> String {
+    let mut own = Program { condition: root, outcome: root, ..program.clone() };
+    own.drop_unused();
+    let statement =
+        |(register, &op)| format!("    let r{register} = {};\n", expression(op, &own.fields));
+    own.ops.iter().enumerate().map(statement).join("")
+        + &format!("    return r{};\n", own.condition)
+}
+
+fn expression(op: Op, fields: &[Field]) -> String {
+    let test = |test: String| format!("i32({test})");
+    match op {
+        Op::Constant(value) => format!("i32({value})"),
+        Op::Input(index) => {
+            let Field { word, shift, mask, base } = fields[index];
+            let at = format!("[{}][{}]", (2 + word) / 4, (2 + word) % 4);
+            format!("i32(((held{at} + streamed{at}) >> {shift}u) & {mask}u) + i32({base})")
+        }
+        Op::Within(value, range) => {
+            test(format!("(r{value} >= i32({})) & (r{value} <= i32({}))", range.low, range.high))
+        }
+        Op::Bit { mask, index } => format!("(r{mask} >> u32(r{index})) & 1i"),
+        Op::Choose(test, then, otherwise) => {
+            format!("select(r{otherwise}, r{then}, r{test} != 0i)")
+        }
+        Op::Binary(operator, a, b) => match operator {
+            Operator::Add => format!("r{a} + r{b}"),
+            Operator::Subtract => format!("r{a} - r{b}"),
+            Operator::Multiply => format!("r{a} * r{b}"),
+            Operator::Divide => format!("quotient(r{a}, r{b})"),
+            Operator::Remainder => format!("remainder(r{a}, r{b})"),
+            Operator::Less => test(format!("r{a} < r{b}")),
+            Operator::LessOrEqual => test(format!("r{a} <= r{b}")),
+            Operator::Equal => test(format!("r{a} == r{b}")),
+            Operator::And => test(format!("(r{a} != 0i) & (r{b} != 0i)")),
+            Operator::Or => test(format!("(r{a} != 0i) | (r{b} != 0i)")),
+        },
+    }
+}

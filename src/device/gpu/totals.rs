@@ -1,0 +1,141 @@
+//! Distrusts what the card returns.
+//!
+//! - A checksum, made in the workgroups and added up beside their sums, shows any change since.
+//! - The visits of each label must be those that were scheduled.
+//! - The products of a block must sum to the product of its segments' sums. That covers all the work
+//!   of the `Product` kernel, and its lists on the card.
+//! - The other kernels have no such shortcut, so the CPU recounts random workgroups, from lists that
+//!   have never left the host.
+
+use std::hash::{BuildHasher, RandomState};
+
+use itertools::Itertools;
+
+use super::fault::Fault;
+use super::schedule::{LANES, Schedule, Source, Workgroup};
+use crate::device::cpu;
+use crate::kernel::{Kernel, Label, Subtotal, Subtotals};
+use crate::watch::{Stopped, Watch};
+
+/// One workgroup in so many is recounted, as far as these steps go; and always one.
+const RECOUNT_ONE_IN: usize = 128;
+const RECOUNT_STEPS: u64 = 1 << 23;
+
+/// Whether a kernel's sums are only checked by a sample.
+pub(crate) fn is_sampled(kernel: &Kernel) -> bool {
+    *kernel != Kernel::Product
+}
+
+/// The totals that a sampled workgroup must report, and where.
+pub(super) struct Sample {
+    first: usize,
+    totals: Vec<u128>,
+}
+
+/// Picks the workgroups to recount, and recounts them. `words` gives those of a tile's two lists.
+pub(super) fn take_samples<Words: AsRef<[u32]>>(
+    schedule: &mut Schedule,
+    words: impl Fn(usize) -> Result<[Words; 2], Stopped>,
+    watch: &Watch,
+) -> Result<Vec<Sample>, Stopped> {
+    let workgroups = schedule.workgroups.len();
+    if workgroups == 0 || !is_sampled(&schedule.kernel) {
+        return Ok(Vec::new());
+    }
+    let steps = schedule.pairs * schedule.kernel.steps() / workgroups as u64;
+    let wanted = 1 + (workgroups / RECOUNT_ONE_IN).min((RECOUNT_STEPS / steps) as usize);
+    let random = RandomState::new();
+    let picked = (0..wanted).map(|draw| random.hash_one(draw) as usize % workgroups).unique();
+    let sample = |index| {
+        schedule.sample(index);
+        let workgroup = &schedule.workgroups[index];
+        Ok(Sample {
+            first: workgroup.sample as usize,
+            totals: recount(schedule, workgroup, &words, watch)?,
+        })
+    };
+    picked.map(sample).collect()
+}
+
+/// What a workgroup should find: the sum of each bin, and then its visits.
+pub(crate) fn recount<Words: AsRef<[u32]>>(
+    schedule: &Schedule,
+    workgroup: &Workgroup,
+    words: impl Fn(usize) -> Result<[Words; 2], Stopped>,
+    watch: &Watch,
+) -> Result<Vec<u128>, Stopped> {
+    let mut found = Subtotals::default();
+    for (tile, sources) in &schedule.visited_by(workgroup).chunk_by(|source| source.tile) {
+        let unlabelled = |Source { mut block, .. }| {
+            block.label = Label { bin: 0, shift: 0 };
+            block
+        };
+        let (words, blocks) = (words(tile)?, sources.map(unlabelled).collect_vec());
+        cpu::run_blocks(
+            &schedule.kernel,
+            words.each_ref().map(Words::as_ref),
+            &blocks,
+            &mut found,
+            watch,
+        )?;
+    }
+    let bins = schedule.settings.bins as usize;
+    let mut totals = vec![0; bins + 1];
+    for (label, Subtotal { sum, visits }) in found.0 {
+        totals[label.bin as usize] += sum;
+        totals[bins] += u128::from(visits);
+    }
+    Ok(totals)
+}
+
+/// What a total adds to the checksum; `join.wgsl` has its twin. The factor is odd, so no change to
+/// one total goes unseen. It differs from lease to lease, so stale totals do not pass either.
+pub(crate) fn checksum(total: u128, place: usize, salt: u32) -> u128 {
+    let stir = |word: u32| (word ^ (word >> 15)).wrapping_mul(0x9e37_79b1);
+    total.wrapping_mul((stir(stir(salt.wrapping_add(place as u32))) | 1).into())
+}
+
+/// The sums of each label, if the totals pass every check.
+pub(super) fn check(
+    schedule: &Schedule,
+    samples: &[Sample],
+    totals: &[u128],
+) -> Result<Subtotals, Fault> {
+    let corrupt = |what: String| Err(Fault::Corrupt(what));
+    if totals.len() != schedule.totals {
+        return corrupt(format!(
+            "the read-back has {} totals for {}",
+            totals.len(),
+            schedule.totals
+        ));
+    }
+    let (parts, mut rest) = (totals[..LANES as usize].iter().copied(), &totals[LANES as usize..]);
+    let due = (LANES as usize..)
+        .zip(rest)
+        .map(|(place, &total)| checksum(total, place, schedule.settings.salt));
+    if due.fold(0, u128::wrapping_add) != parts.fold(0, u128::wrapping_add) {
+        return corrupt("the read-back does not match its checksum".to_owned());
+    }
+    let mut found = Subtotals::default();
+    for (label, blocks) in &schedule.labels {
+        let (sums, visits);
+        (sums, rest) = rest.split_at(schedule.settings.bins as usize);
+        (visits, rest) = (rest[0], &rest[1..]);
+        let blocks = || schedule.sources[blocks.clone()].iter().map(|source| source.block);
+        let pairs: u64 = blocks().map(|block| block.pairs()).sum();
+        if visits != pairs.into() {
+            return corrupt(format!("it counted {visits} visits where {pairs} were due"));
+        }
+        let products = blocks()
+            .map(|block| u128::from(block.held.checksum) * u128::from(block.streamed.checksum));
+        if !is_sampled(&schedule.kernel) && sums[0] != products.sum() {
+            return corrupt("its products do not match the checksums of their lists".to_owned());
+        }
+        found.add(*label, 0, Subtotal { sum: 0, visits: visits as u64 });
+        (0..).zip(sums).for_each(|(bin, &sum)| found.add(*label, bin, Subtotal { sum, visits: 0 }));
+    }
+    if samples.iter().any(|sample| !totals[sample.first..].starts_with(&sample.totals)) {
+        return Err(Fault::Miscount);
+    }
+    Ok(found)
+}

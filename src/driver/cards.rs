@@ -1,0 +1,214 @@
+//! Drives a count on one or more GPUs: a thread for each, and the caller's to supervise them.
+//!
+//! The supervisor never calls a driver, so it can save the count and return whatever a driver does.
+
+use std::{
+    sync::{Arc, Mutex, mpsc},
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use itertools::Itertools;
+use rayon::ThreadPool;
+use rustc_hash::FxHashMap;
+
+use super::crew::{Crew, Member, Roster, Status};
+use super::journal::{Journal, lock};
+use super::{hardware::Hardware, options::Options, worker::Worker};
+use crate::backend::Backend;
+use crate::count::{Count, Method};
+use crate::device::{Fault, adapter::Adapter, phases::Phases};
+use crate::error::Error;
+use crate::outcome::{DevicePart, Run};
+use crate::problem::{Mend, Problem, Result, Setting};
+use crate::watch::{Stage, Stopped};
+
+/// Holds the deepest recursion that the limits on rules and scripts allow, in us and in compilers.
+pub(super) const STACK_BYTES: usize = 32 << 20;
+const TICK: Duration = Duration::from_millis(50);
+/// After a stop, a card that is still busy this much later is left behind.
+const GRACE: Duration = Duration::from_millis(500);
+/// A call of a driver, which may be compiling, gets this many times the patience that a dispatch does.
+const CALL_PATIENCE: u32 = 5;
+
+/// The threads of the cards that have been used, by the number of their adapter.
+pub(super) struct Cards {
+    hardware: Arc<dyn Hardware>,
+    pool: Arc<ThreadPool>,
+    threads: FxHashMap<usize, CardThread>,
+}
+
+struct CardThread {
+    orders: mpsc::Sender<(Arc<Crew>, usize)>,
+    handle: JoinHandle<()>,
+}
+
+/// Why the cards did not finish a count.
+pub(super) struct Failure {
+    pub(super) problem: Problem,
+    /// Whether none of them could even be opened and given its shaders.
+    pub(super) never_began: bool,
+}
+
+impl Cards {
+    pub(super) fn new(hardware: Arc<dyn Hardware>, pool: Arc<ThreadPool>) -> Self {
+        Self { hardware, pool, threads: FxHashMap::default() }
+    }
+
+    /// Call it outside the pool, which the cards' threads need.
+    pub(super) fn run(
+        &mut self,
+        adapters: &[Adapter],
+        count: &Arc<Mutex<Count>>,
+        method: Method,
+        journal: &mut Journal,
+        options: &Options,
+    ) -> Result<Run, Failure> {
+        let crew = Arc::new(Crew::new(Arc::clone(count), adapters));
+        options.watch().begin(Stage::Starting);
+        let ended =
+            self.start(adapters, &crew).and_then(|()| self.supervise(&crew, journal, options));
+        crew.dismiss();
+        let roster = self.see_off(&crew, options);
+        let never_began = roster.began.is_none();
+        let ended = ended.map_err(|problem| Failure { problem, never_began })?;
+
+        let part = |member: &Member| DevicePart {
+            device: member.adapter.to_string(),
+            adapter: Some(member.adapter.clone()),
+            visited: Some(member.visited),
+        };
+        Ok(Run {
+            adapter: adapters.first().cloned(),
+            devices: roster.members.iter().map(part).collect(),
+            time: ended - roster.began.unwrap_or(ended),
+            retries: roster.retries,
+            phases: roster
+                .members
+                .iter()
+                .map(|member| member.phases)
+                .fold(Phases::with_timestamps(), Phases::beside),
+            ..Run::on(Backend::Gpu, method.name, adapters.iter().join("; "), None)
+        })
+    }
+
+    fn start(&mut self, adapters: &[Adapter], crew: &Arc<Crew>) -> Result<()> {
+        // Time is told in ticks, which stand still while the process is suspended.
+        let ticking = Arc::downgrade(crew);
+        spawn(move || {
+            while let Some(()) = ticking.upgrade().map(|crew| crew.tick()) {
+                thread::sleep(TICK);
+            }
+        })
+        .inspect_err(|_| crew.roster().members.clear())?;
+        for (card, adapter) in adapters.iter().enumerate() {
+            if let Err(cause) =
+                self.thread_of(adapter).map(|thread| thread.orders.send((Arc::clone(crew), card)))
+            {
+                crew.fail(card, Fault::Lost(cause.to_string()), true);
+            }
+        }
+        Ok(())
+    }
+
+    fn thread_of(&mut self, adapter: &Adapter) -> Result<&CardThread> {
+        if !self.threads.contains_key(&adapter.number) {
+            let (hardware, pool) = (Arc::clone(&self.hardware), Arc::clone(&self.pool));
+            let mut worker = Worker { adapter: adapter.clone(), hardware, pool, gpu: None };
+            let (orders, inbox) = mpsc::channel::<(Arc<Crew>, usize)>();
+            let handle = spawn(move || {
+                inbox.into_iter().for_each(|(crew, card)| worker.serve(&crew, card))
+            })?;
+            self.threads.insert(adapter.number, CardThread { orders, handle });
+        }
+        Ok(&self.threads[&adapter.number])
+    }
+
+    /// Returns when the count was finished.
+    fn supervise(
+        &mut self,
+        crew: &Crew,
+        journal: &mut Journal,
+        options: &Options,
+    ) -> Result<Instant> {
+        loop {
+            let roster = crew.roster();
+            if lock(&crew.count).is_finished() {
+                return Ok(Instant::now());
+            }
+            if !roster.members.iter().any(Member::is_active) {
+                return Err(all_retired(&roster));
+            }
+            options.watch().check()?;
+            let has_begun = crew.sleep(roster).began.is_some();
+            self.look_after(crew, options);
+            if has_begun {
+                journal.keep_up(&crew.count)?;
+            }
+        }
+    }
+
+    /// Waits for the cards of a dismissed crew, and leaves behind any that would delay a stop.
+    fn see_off<'a>(
+        &mut self,
+        crew: &'a Crew,
+        options: &Options,
+    ) -> std::sync::MutexGuard<'a, Roster> {
+        let mut stopped_at = None;
+        loop {
+            self.look_after(crew, options);
+            let roster = crew.roster();
+            if options.watch().check() == Err(Stopped) {
+                stopped_at.get_or_insert_with(Instant::now);
+            }
+            let busy = roster.members.iter().filter(|member| member.is_active()).collect_vec();
+            if busy.is_empty() || stopped_at.is_some_and(|at: Instant| at.elapsed() > GRACE) {
+                busy.iter().for_each(|member| _ = self.threads.remove(&member.adapter.number));
+                return roster;
+            }
+            drop(crew.sleep(roster));
+        }
+    }
+
+    /// Retires the cards whose drivers do not return, and passes on the news.
+    fn look_after(&mut self, crew: &Crew, options: &Options) {
+        let patience = CALL_PATIENCE * self.hardware.patience();
+        let is_stuck = |member: &Member| {
+            member.is_active()
+                && member.ticks_in_driver.is_some_and(|ticks| ticks * TICK > patience)
+        };
+        let stuck = crew.roster().members.iter().positions(is_stuck).collect_vec();
+        for card in stuck {
+            crew.fail(card, Fault::Hung, true);
+            self.threads.remove(&crew.roster().members[card].adapter.number);
+        }
+        let news = std::mem::take(&mut crew.roster().news);
+        news.into_iter().for_each(|event| options.tell(event));
+    }
+}
+
+impl Drop for Cards {
+    /// A thread that has used a GL driver crashes the program if it ends while that is being unloaded.
+    fn drop(&mut self) {
+        let handles = self.threads.drain().map(|(_, thread)| thread.handle).collect_vec();
+        handles.into_iter().for_each(|handle| _ = handle.join());
+    }
+}
+
+fn spawn(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
+    let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    Ok(thread.map_err(|cause| Error::Device(format!("cannot start a thread ({cause})")))?)
+}
+
+fn all_retired(roster: &Roster) -> Problem {
+    let why = |member: &Member| match &member.status {
+        Status::Retired(fault @ Fault::Miscount) => Some(format!(
+            "{} failed: {fault}. Do not trust what it wrote in earlier runs",
+            member.adapter
+        )),
+        Status::Retired(fault) => Some(format!("{} failed: {fault}", member.adapter)),
+        _ => None,
+    };
+    Problem::from(Error::Device(roster.members.iter().filter_map(why).join(". ")))
+        .with_mends([Mend::Change(Setting::Adapter), Mend::UseBackend(Backend::Cpu)])
+}

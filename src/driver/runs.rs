@@ -1,0 +1,134 @@
+//! Makes the runs of one job: plans each, drives it on its backend, and times it.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use itertools::Itertools;
+use rayon::ThreadPool;
+
+use super::cards::{Cards, Failure};
+use super::journal::{Journal, lock};
+use super::selection::{Pick, Selector};
+use super::{checkpoint, cores, options::Options};
+use crate::backend::Backend;
+use crate::count::{Count, Record, Tally};
+use crate::error::Error;
+use crate::outcome::{LeftOut, Run};
+use crate::problem::Result;
+use crate::watch::{Stage, Watch};
+
+/// One run, and what it found. Only a run on `gpu` or `cpu` has a record.
+pub(super) struct Counted {
+    pub(super) run: Run,
+    pub(super) tally: Tally,
+    pub(super) record: Option<Record>,
+}
+
+pub(super) struct Runner<'a> {
+    pub(super) options: &'a Options,
+    pub(super) pool: &'a ThreadPool,
+    pub(super) cards: &'a mut Cards,
+    pub(super) watch: &'a Watch,
+    pub(super) selector: Selector<'a>,
+    /// What the checkpoint held.
+    pub(super) record: Option<Record>,
+    /// How long each method's plan took. Runs that share a plan are each charged for it.
+    pub(super) planning: Vec<(&'static str, Duration)>,
+}
+
+impl Runner<'_> {
+    pub(super) fn run(&mut self, pick: Pick) -> Result<Counted> {
+        let Pick { backend, method, .. } = pick;
+        if method.backend.is_some() {
+            let (started, estimates) = (Instant::now(), &mut self.selector.estimates);
+            let tally = self.pool.install(|| estimates.count(method))?;
+            let mut run = Run::on(
+                backend,
+                method.name,
+                cores::in_words(1),
+                (backend != Backend::Formula).then_some(tally.visited),
+            );
+            (run.time, run.phases.kernel) = (started.elapsed(), started.elapsed());
+            return Ok(Counted { run, tally, record: None });
+        }
+        let (mut run, record) = match self.record.take_if(|record| record.is_finished()) {
+            // Nothing is planned, opened or written, so the file may well be read-only.
+            Some(record) => {
+                (Run::on(backend, method.name, self.device_in_words(backend)?, Some(0)), record)
+            }
+            None => self.visit(pick)?,
+        };
+        let tally = record.tally(self.selector.estimates.job)?.clone();
+        run.visited = Some(tally.visited);
+        Ok(Counted { run, tally, record: Some(record) })
+    }
+
+    fn visit(&mut self, pick: Pick) -> Result<(Run, Record)> {
+        let (started, method, estimates) =
+            (Instant::now(), pick.method, &mut self.selector.estimates);
+        let plan = self.pool.install(|| estimates.plan(method))?;
+        self.planning.push((method.name, started.elapsed()));
+        let count = match self.options.checkpoint.as_ref().zip(self.record.take()) {
+            Some((path, record)) => Count::restore(record, method, plan)
+                .map_err(|cause| checkpoint::refusal(path, cause))?,
+            None => Count::start(estimates.job, self.options.shard_or_whole(), method, plan),
+        };
+        let count = Arc::new(Mutex::new(count));
+        let mut journal = Journal::open(self.options, &count)?;
+        let run = self.drive(pick, &count, &mut journal);
+        let mut run = journal.close(&count, run)?;
+
+        let planning: Duration = self
+            .planning
+            .iter()
+            .filter(|(name, _)| *name == method.name)
+            .map(|&(_, time)| time)
+            .sum();
+        run.time += planning;
+        run.phases.prepare += planning;
+        let record = lock(&count).record();
+        Ok((run, record))
+    }
+
+    fn drive(
+        &mut self,
+        pick: Pick,
+        count: &Arc<Mutex<Count>>,
+        journal: &mut Journal,
+    ) -> Result<Run> {
+        if pick.backend == Backend::Gpu {
+            match self.cards.run(
+                &self.selector.adapters()?,
+                count,
+                pick.method,
+                journal,
+                self.options,
+            ) {
+                Ok(mut run) => {
+                    run.phases.start_up += std::mem::take(&mut self.selector.search_time);
+                    return Ok(run);
+                }
+                Err(Failure { problem, never_began: true })
+                    if pick.may_fall_back && matches!(problem.cause(), Error::Device(_)) =>
+                {
+                    self.selector.left_out.push(LeftOut {
+                        backend: Backend::Gpu,
+                        reason: problem.cause().to_string(),
+                    });
+                }
+                Err(failure) => return Err(failure.problem),
+            }
+        }
+        let watch = self.watch.begin(Stage::Counting);
+        self.pool.install(|| cores::run(count, pick.method, journal, &watch))
+    }
+
+    fn device_in_words(&mut self, backend: Backend) -> Result<String> {
+        Ok(match backend {
+            Backend::Gpu => self.selector.adapters()?.iter().join("; "),
+            _ => cores::in_words(self.pool.current_num_threads()),
+        })
+    }
+}

@@ -1,0 +1,227 @@
+//! The rules of a game of bingo, checked once, as a job.
+
+use itertools::{Itertools, iproduct};
+use num_bigint::{BigInt, BigUint};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::odds::Odds;
+use super::pattern::{Face, Goal};
+use super::{cards, formula, plan, reference, sets::Sets};
+use crate::count::{Answering, Countable, Estimate, Job, Method, parse_rules};
+use crate::error::{Error, fail};
+use crate::problem::{Mend, Problem, Result, Setting, refuse};
+use crate::watch::{Stopped, Watch};
+
+const SIZES: std::ops::RangeInclusive<u32> = 3..=6;
+const MAX_BALLS: u32 = 1000;
+const BALLS_A_COLUMN: u32 = 15;
+const TICKET_BALLS: u32 = 90;
+
+/// What a player holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Card {
+    /// A square card, whose columns draw on equal shares of the balls.
+    Square {
+        /// Its rows, from 3 to 6.
+        size: u32,
+        /// Whether the centre starts marked. A card of even size has none.
+        free: bool,
+    },
+    /// A 90-ball ticket: three rows of five numbers.
+    Ticket,
+}
+
+impl Card {
+    /// The balls that it is usually played with: 15 a column, or 90 for a ticket.
+    pub fn usual_balls(self) -> u32 {
+        match self {
+            Self::Square { size, .. } => size.saturating_mul(BALLS_A_COLUMN),
+            Self::Ticket => TICKET_BALLS,
+        }
+    }
+}
+
+/// A game. As a [`Job`], it gives the [`Odds`] of a win by each call.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Game {
+    card: Card,
+    goal: Goal,
+    balls: u32,
+    cards: u64,
+    /// One for each prize. A ticket played for lines has a prize for each number of them.
+    prizes: Vec<Sets>,
+}
+
+impl Game {
+    /// A game with so many balls in all, and so many random cards, of which the first to meet the
+    /// goal wins.
+    ///
+    /// # Errors
+    /// If the rules contradict themselves, or are past a limit of `docs/limits.md`.
+    pub fn new(card: Card, goal: Goal, balls: u32, cards: u64) -> Result<Self, Error> {
+        Self::checked(card, goal, balls, cards).map_err(Problem::into_error)
+    }
+
+    /// As [`Self::new`], with errors that carry data.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn checked(card: Card, goal: Goal, balls: u32, cards: u64) -> Result<Self> {
+        let (face, centre) = match card {
+            Card::Square { size, .. } if !SIZES.contains(&size) => {
+                refuse!(
+                    Limit,
+                    [Mend::Change(Setting::Size)],
+                    "cards run from 3 x 3 to 6 x 6, so there is no size {size}"
+                )
+            }
+            Card::Square { size, free } => {
+                let (side, middle) = (size as usize, size as usize / 2);
+                let face = Face { rows: side, columns: side, is_ticket: false };
+                (face, (free && side % 2 == 1).then_some((middle, middle)))
+            }
+            Card::Ticket => (Face { rows: 3, columns: 5, is_ticket: true }, None),
+        };
+        let cells = iproduct!(0..face.columns, 0..face.rows).map(|(column, row)| (row, column));
+        let cells = cells.filter(|&cell| Some(cell) != centre).collect_vec();
+        check_balls(balls, cells.len(), cards, face)?;
+
+        let mask = |line: &[(usize, usize)]| {
+            cells.iter().positions(|cell| line.contains(cell)).map(|bit| 1 << bit).sum()
+        };
+        let lines = goal.lines_on(face)?.iter().map(|line| mask(&line.cells)).collect_vec();
+        // Several cards share the calls, so their odds need the marks in each column.
+        let groups = cells
+            .chunk_by(|a, b| cards == 1 || a.1 == b.1)
+            .map(|group| group.len() as u32)
+            .collect_vec();
+        let needs = if face.is_ticket {
+            1..=lines.len() as u32
+        } else {
+            goal.lines.get()..=goal.lines.get()
+        };
+        let prizes =
+            needs.map(|need| Sets { groups: groups.clone(), lines: lines.clone(), need }).collect();
+        Ok(Self { card, goal, balls, cards, prizes })
+    }
+
+    /// What each player holds.
+    pub fn card(&self) -> Card {
+        self.card
+    }
+
+    /// What wins.
+    pub fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    /// The balls in all.
+    pub fn balls(&self) -> u32 {
+        self.balls
+    }
+
+    /// The cards in play.
+    pub fn cards(&self) -> u64 {
+        self.cards
+    }
+
+    fn odds(&self, sets: &Sets, sums: &[BigInt], watch: &Watch) -> Result<Odds, Stopped> {
+        let mut winning_by_marks = vec![BigUint::ZERO; sets.cells() as usize + 1];
+        for (bin, sum) in sums.iter().enumerate() {
+            winning_by_marks[sets.marks_in(bin)] += sum.magnitude();
+        }
+        Ok(match self.cards {
+            1 => Odds::of_one_card(sets.need, winning_by_marks, self.balls),
+            cards => {
+                let by_call = cards::first_win(&sets.groups, sums, self.balls, cards, watch)?;
+                Odds::from_floats(sets.need, winning_by_marks, by_call)
+            }
+        })
+    }
+}
+
+fn check_balls(balls: u32, cells: usize, cards: u64, face: Face) -> Result<()> {
+    let columns = face.columns as u32;
+    if (balls as usize) < cells {
+        refuse!(
+            Input,
+            [Mend::Raise(Setting::Balls)],
+            "{balls} balls cannot fill a card of {cells} numbers (it is the number in all, such as 75)"
+        );
+    }
+    if balls > MAX_BALLS {
+        fail!(Limit, "{balls} balls are over the limit of {MAX_BALLS}; use fewer");
+    }
+    match cards {
+        0 => refuse!(Input, [Mend::Raise(Setting::Cards)], "a game needs at least one card"),
+        1 => Ok(()),
+        _ if face.is_ticket => refuse!(
+            Input,
+            [Mend::LeaveOut(Setting::Cards)],
+            "the odds of several cards are for square cards only"
+        ),
+        _ if !balls.is_multiple_of(columns) => {
+            refuse!(
+                Input,
+                [Mend::Change(Setting::Balls)],
+                "with several cards the balls must be a multiple of {columns}, to share out equally over the columns, and {balls} is not"
+            )
+        }
+        _ => cards::check_size(balls, columns),
+    }
+}
+
+#[derive(Deserialize)]
+struct StoredRules {
+    card: Card,
+    goal: Goal,
+    balls: u32,
+    cards: u64,
+}
+
+impl Job for Game {
+    /// The odds of each prize: one for a square card; for a ticket, one line, two, and so on.
+    type Answer = Vec<Odds>;
+    const KIND: &'static str = "bingo-odds";
+}
+
+impl Countable for Game {
+    fn kind(&self) -> &'static str {
+        Self::KIND
+    }
+
+    fn rules(&self) -> Value {
+        json!({ "card": self.card, "goal": self.goal, "balls": self.balls, "cards": self.cards })
+    }
+
+    fn bins(&self) -> usize {
+        self.prizes.iter().map(Sets::bins).sum()
+    }
+
+    fn methods(&self) -> &'static [Method] {
+        &[Method::JOIN, Method::REFERENCE, Method::FORMULA]
+    }
+
+    fn estimate(&self, method: Method, _: &Watch) -> Result<Estimate<'_>> {
+        match method {
+            Method::REFERENCE => Ok(reference::estimate(&self.prizes)),
+            Method::FORMULA => formula::estimate(&self.prizes),
+            _ => Ok(plan::estimate(&self.prizes)),
+        }
+    }
+}
+
+impl Answering for Game {
+    fn from_rules(rules: &Value) -> Result<Self> {
+        let StoredRules { card, goal, balls, cards } = parse_rules(rules)?;
+        Self::checked(card, goal, balls, cards)
+    }
+
+    fn answer(&self, sums: &[BigInt], watch: &Watch) -> Result<Vec<Odds>> {
+        let each = sums.chunks(self.prizes[0].bins());
+        self.prizes.iter().zip(each).map(|(sets, sums)| Ok(self.odds(sets, sums, watch)?)).collect()
+    }
+}

@@ -1,0 +1,129 @@
+//! A script that has been read and checked, as a job.
+
+use std::str::FromStr;
+
+use num_bigint::BigInt;
+use serde_json::Value;
+
+use super::syntax::{self, Parsed};
+use super::tree::{Action, Tree};
+use super::{odds::Odds, plan, reference};
+use crate::count::{Answering, Countable, Estimate, Job, Method, parse_rules};
+use crate::error::{Error, fail};
+use crate::problem::{Problem, Result};
+use crate::watch::Watch;
+
+/// A `dealer` script. Parse it from its text; errors point at a line and column.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Script {
+    source: String,
+    tree: Tree,
+    warnings: Vec<String>,
+    ignored: Vec<String>,
+}
+
+impl Script {
+    /// Parses a script, with errors that carry the span of the mistake.
+    ///
+    /// # Errors
+    /// If it is malformed, or past a limit of `docs/limits.md`.
+    pub fn checked(source: &str) -> Result<Self> {
+        let Parsed { tree, warnings, ignored } = syntax::parse(source)?;
+        Ok(Self { source: source.to_owned(), tree, warnings, ignored })
+    }
+
+    /// Likely mistakes that `dealer` accepts in silence, each with its line and column.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The words that it uses and that mean nothing to an exact count, such as `produce`.
+    pub fn ignored(&self) -> &[String] {
+        &self.ignored
+    }
+}
+
+impl FromStr for Script {
+    type Err = Error;
+
+    fn from_str(source: &str) -> Result<Self, Error> {
+        Self::checked(source).map_err(Problem::into_error)
+    }
+}
+
+impl Job for Script {
+    type Answer = Odds;
+    const KIND: &'static str = "bridge-odds";
+}
+
+impl Countable for Script {
+    fn kind(&self) -> &'static str {
+        Self::KIND
+    }
+
+    fn rules(&self) -> Value {
+        self.source.as_str().into()
+    }
+
+    fn bins(&self) -> usize {
+        self.tree.sums().len
+    }
+
+    fn methods(&self) -> &'static [Method] {
+        &[Method::HALVES, Method::REFERENCE]
+    }
+
+    fn estimate(&self, method: Method, watch: &Watch) -> Result<Estimate<'_>> {
+        match method {
+            Method::REFERENCE => Ok(reference::estimate(&self.tree)),
+            _ => plan::estimate(&self.tree, watch),
+        }
+    }
+
+    /// The count and each table come from questions of their own, so they can vouch for each other.
+    fn audit(&self, sums: &[BigInt]) -> Result<()> {
+        for (action, bins) in self.tree.actions.iter().zip(self.tree.sums().actions) {
+            let (binned, count) = (sums[bins].iter().sum::<BigInt>(), &sums[0]);
+            if matches!(action, Action::Frequency { .. }) && binned != *count {
+                fail!(
+                    Disagreement,
+                    "a frequency table holds {binned} deals, but {count} match; trust neither, and report the script"
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Answering for Script {
+    fn from_rules(rules: &Value) -> Result<Self> {
+        Self::checked(&parse_rules::<String>(rules)?)
+    }
+
+    fn answer(&self, sums: &[BigInt], _: &Watch) -> Result<Odds> {
+        let layout = self.tree.sums();
+        let mut by_division = layout.divisions.iter().zip(&sums[1..]);
+        if let Some((&node, deals)) = by_division.find(|&(_, deals)| *deals != BigInt::ZERO) {
+            let cause = format!(
+                "division by zero, in {deals} deals; test the divisor first, with `and` or `?:`"
+            );
+            return Err(syntax::error_at(&self.source, self.tree.places[node], cause));
+        }
+        Ok(Odds::new(&self.tree, &layout, sums))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_that_does_not_add_up_to_the_count_is_caught() {
+        let script: Script = "action frequency (aces(north), 1, 1)".parse().unwrap();
+        assert_eq!(script.audit(&[6, 1, 2, 3].map(BigInt::from)), Ok(()));
+        assert!(matches!(
+            script.audit(&[7, 1, 2, 3].map(BigInt::from)).unwrap_err().cause(),
+            Error::Disagreement(_)
+        ));
+    }
+}

@@ -1,0 +1,24 @@
+//! The state of the parser.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::tokens::Tokens;
+use crate::games::bridge::tree::{NodeId, Tree};
+
+pub(super) struct Warning {
+    /// It is dropped if this node is never used.
+    pub(super) about: Option<NodeId>,
+    pub(super) place: usize,
+    pub(super) text: String,
+}
+
+pub(super) struct Parser<'a> {
+    pub(super) tokens: Tokens<'a>,
+    pub(super) tree: Tree,
+    pub(super) names: FxHashMap<&'a str, NodeId>,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) nesting: usize,
+    pub(super) ignored: IndexSet<&'a str>,
+    pub(super) last_predeal: usize,
+}

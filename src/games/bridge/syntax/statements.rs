@@ -1,0 +1,145 @@
+//! Reads the statements of a script.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::checks;
+use super::parser::{Parser, Warning};
+use super::tokens::{Kind, Tokens, locate};
+use super::words::{STATEMENTS, is_reserved};
+use crate::error::fail;
+use crate::games::bridge::cards::{CARDS, Values};
+use crate::games::bridge::tree::{Tree, from_the_ace};
+use crate::problem::Result;
+
+const MAX_BYTES: usize = 1 << 20;
+const MAX_POINTS: i64 = 1_000_000;
+
+pub(in crate::games::bridge) struct Parsed {
+    pub(in crate::games::bridge) tree: Tree,
+    pub(in crate::games::bridge) warnings: Vec<String>,
+    pub(in crate::games::bridge) ignored: Vec<String>,
+}
+
+pub(in crate::games::bridge) fn parse(source: &str) -> Result<Parsed> {
+    if source.len() > MAX_BYTES {
+        fail!(Limit, "the script is over the limit of 1 MiB; remove what it does not use");
+    }
+    let mut parser = Parser {
+        tokens: Tokens::new(source)?,
+        tree: Tree::default(),
+        names: FxHashMap::default(),
+        warnings: Vec::new(),
+        ignored: IndexSet::new(),
+        nesting: 0,
+        last_predeal: 0,
+    };
+    if parser.tokens.kind().is_none() {
+        fail!(Input, "the script is empty; write a condition, such as hcp(north) >= 15");
+    }
+    while parser.tokens.kind().is_some() {
+        parser.statement()?;
+    }
+    let Parser { tokens, tree, warnings, ignored, last_predeal, .. } = parser;
+    if tree.predeal.deals() == 0 {
+        return Err(tokens.error(
+            last_predeal,
+            "the predeal is impossible: no deal has all its cards and lengths",
+        ));
+    }
+    let live = tree.live();
+    checks::check(&tree, &live, &tokens)?;
+    let matters =
+        |warning: &Warning| warning.about.is_none_or(|node| live.binary_search(&node).is_ok());
+    let warnings = warnings.into_iter().filter(matters).take(20);
+    Ok(Parsed {
+        warnings: warnings
+            .map(|warning| format!("{}: {}", locate(source, warning.place), warning.text))
+            .collect(),
+        ignored: ignored.into_iter().map_into().collect(),
+        tree,
+    })
+}
+
+impl Parser<'_> {
+    fn statement(&mut self) -> Result<()> {
+        let (place, word) = (self.tokens.place(), self.tokens.peek());
+        if self.tokens.ahead(1) == "=" && self.tokens.kind() == Some(Kind::Word) {
+            return self.definition();
+        }
+        if !STATEMENTS.contains(&word) {
+            return self.condition(place);
+        }
+        self.tokens.take();
+        match word {
+            "condition" => return self.condition(place),
+            "action" => return self.actions(place),
+            "predeal" => return self.predeal(place),
+            "pointcount" => return self.values().map(|values| self.tree.hcp = values),
+            "altcount" => {
+                let number = self.tokens.read("a number from 0 to 9", |word| {
+                    word.parse().ok().filter(|&n: &usize| n < 10)
+                })?;
+                return self.values().map(|values| self.tree.alternates[number] = values);
+            }
+            "dealer" => _ = self.seat()?,
+            "vulnerable" => {
+                let is_side = |word: &str| {
+                    ["none", "ns", "ew", "all", "both"].contains(&word.to_lowercase().as_str())
+                };
+                self.tokens.read("none, ns, ew or all", |word| is_side(word).then_some(()))?;
+            }
+            _ => _ = self.tokens.read("a number", |word| word.parse::<u128>().ok())?,
+        }
+        self.ignored.insert(word);
+        Ok(())
+    }
+
+    fn definition(&mut self) -> Result<()> {
+        let (place, name) = (self.tokens.place(), self.tokens.take());
+        if is_reserved(name) || name.starts_with(|first: char| first.is_ascii_digit()) {
+            return Err(self.tokens.error(
+                place,
+                format_args!("`{name}` cannot be a name; choose another, or compare with `==`"),
+            ));
+        }
+        self.tokens.take();
+        let value = self.expression()?;
+        match self.names.insert(name, value) {
+            Some(_) => Err(self.tokens.error(
+                place,
+                format_args!("`{name}` is defined twice; rename one, or compare with `==`"),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn condition(&mut self, place: usize) -> Result<()> {
+        if self.tree.condition != Tree::default().condition {
+            let text =
+                "this second condition discards the first; join them with `and` to have both";
+            self.warnings.push(Warning { about: None, place, text: text.to_owned() });
+        }
+        self.tree.condition = self.expression()?;
+        Ok(())
+    }
+
+    fn values(&mut self) -> Result<Values> {
+        let mut values = Vec::new();
+        loop {
+            let place = self.tokens.place();
+            values.push(self.tokens.integer()?);
+            if values.len() > CARDS || values.iter().any(|value| value.abs() > MAX_POINTS) {
+                return Err(self.tokens.error(
+                    place,
+                    format_args!("give at most {CARDS} values, none past {MAX_POINTS}"),
+                ));
+            }
+            if !self.tokens.peek().starts_with(|first: char| first == '-' || first.is_ascii_digit())
+            {
+                return Ok(from_the_ace(&values));
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The words of the language.
+
+use crate::games::bridge::cards::{SEATS, SUITS};
+use crate::games::bridge::tree::{ALTERNATES, Scale};
+
+pub(super) const STATEMENTS: [&str; 9] = [
+    "generate",
+    "produce",
+    "dealer",
+    "vulnerable",
+    "predeal",
+    "pointcount",
+    "altcount",
+    "condition",
+    "action",
+];
+pub(super) const PRINTS: [&str; 8] = [
+    "print",
+    "printall",
+    "printew",
+    "printns",
+    "printpbn",
+    "printcompact",
+    "printoneline",
+    "printes",
+];
+const OTHER_WORDS: [&str; 7] = ["average", "frequency", "evalcontract", "and", "or", "not", "any"];
+
+#[derive(Clone, Copy)]
+pub(super) enum Function {
+    Length(usize),
+    Points(Scale),
+    Losers,
+    HasCard,
+    Shape,
+    Refused(&'static str),
+}
+
+/// Either may be singular or plural.
+fn same_word(word: &str, name: &str) -> bool {
+    word.strip_suffix('s').unwrap_or(word) == name.strip_suffix('s').unwrap_or(name)
+}
+
+pub(super) fn function_named(word: &str) -> Option<Function> {
+    let by_number = word
+        .strip_prefix("pt")
+        .filter(|digit| digit.len() == 1)
+        .and_then(|digit| digit.parse().ok());
+    let is_alternate =
+        |&(name, _): &(&str, _)| word == name || name.strip_suffix('s') == Some(word);
+    let alternate = by_number.or_else(|| ALTERNATES.iter().position(is_alternate));
+    Some(match word {
+        "hcp" | "hcps" => Function::Points(Scale::Hcp),
+        "control" | "controls" => Function::Points(Scale::Controls),
+        "loser" | "losers" => Function::Losers,
+        "hascard" => Function::HasCard,
+        "shape" => Function::Shape,
+        "trick" | "tricks" => Function::Refused("it needs double-dummy play"),
+        "rnd" => Function::Refused("it is random"),
+        "cccc" | "quality" | "score" | "imp" | "imps" => Function::Refused("it is not supported"),
+        _ => {
+            return suit_named(word)
+                .map(Function::Length)
+                .or(alternate.map(|n| Function::Points(Scale::Alternate(n))));
+        }
+    })
+}
+
+pub(super) fn is_function(word: &str) -> bool {
+    function_named(word).is_some()
+}
+
+pub(super) fn seat_named(word: &str) -> Option<usize> {
+    SEATS.iter().position(|&seat| seat == word)
+}
+
+pub(super) fn suit_named(word: &str) -> Option<usize> {
+    SUITS.iter().position(|suit| same_word(word, suit))
+}
+
+pub(super) fn is_reserved(word: &str) -> bool {
+    STATEMENTS.iter().chain(&PRINTS).chain(&OTHER_WORDS).chain(&SEATS).any(|&own| own == word)
+        || is_function(word)
+}

@@ -1,0 +1,113 @@
+//! Tickets, and strips of them, as jobs.
+
+use num_bigint::{BigInt, BigUint};
+use serde_json::Value;
+
+use super::{Rules, StripNumbering, Strips, formula, plan, reference};
+use crate::count::{Answering, Cost, Countable, Estimate, Job, Method, Tally, parse_rules};
+use crate::problem::Result;
+use crate::watch::Watch;
+
+/// How many tickets there are.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// All tickets.
+    pub count: BigUint,
+    /// The layouts that at least one ticket has.
+    pub layouts: BigUint,
+    /// The tickets with no full column, with one, and so on. A full column has a number in every row.
+    pub by_full_columns: Vec<BigUint>,
+    /// The tickets with exactly one full column.
+    pub exactly_one_full: BigUint,
+    /// The tickets with at least one.
+    pub any_full: BigUint,
+}
+
+impl Job for Rules {
+    type Answer = Counts;
+    const KIND: &'static str = "tickets";
+}
+
+impl Countable for Rules {
+    fn kind(&self) -> &'static str {
+        Self::KIND
+    }
+
+    fn rules(&self) -> Value {
+        self.to_string().into()
+    }
+
+    fn bins(&self) -> usize {
+        self.sums()
+    }
+
+    fn methods(&self) -> &'static [Method] {
+        &[Method::JOIN, Method::REFERENCE, Method::FORMULA]
+    }
+
+    fn estimate(&self, method: Method, _: &Watch) -> Result<Estimate<'_>> {
+        match method {
+            Method::REFERENCE => Ok(reference::estimate(self)),
+            Method::FORMULA => Ok(formula::estimate(self)),
+            _ => plan::estimate(self),
+        }
+    }
+}
+
+impl Answering for Rules {
+    fn from_rules(rules: &Value) -> Result<Self> {
+        Ok(parse_rules::<String>(rules)?.parse()?)
+    }
+
+    fn answer(&self, sums: &[BigInt], _: &Watch) -> Result<Counts> {
+        let by_full_columns: Vec<_> = sums[1..].iter().map(|sum| sum.magnitude().clone()).collect();
+        Ok(Counts {
+            count: by_full_columns.iter().sum(),
+            layouts: sums[0].magnitude().clone(),
+            exactly_one_full: by_full_columns.get(1).cloned().unwrap_or_default(),
+            any_full: by_full_columns[1..].iter().sum(),
+            by_full_columns,
+        })
+    }
+}
+
+impl Job for Strips {
+    type Answer = BigUint;
+    const KIND: &'static str = "strips";
+}
+
+impl Countable for Strips {
+    fn kind(&self) -> &'static str {
+        Self::KIND
+    }
+
+    fn rules(&self) -> Value {
+        self.rules.rules()
+    }
+
+    fn bins(&self) -> usize {
+        1
+    }
+
+    fn methods(&self) -> &'static [Method] {
+        &[Method::FORMULA]
+    }
+
+    /// The numbering has its own limit, which it reaches within a second or two.
+    fn estimate(&self, _: Method, _: &Watch) -> Result<Estimate<'_>> {
+        Ok(Estimate::direct(Cost::default(), |watch| {
+            Ok(Tally::unvisited(vec![StripNumbering::watched(self, watch)?.count().clone().into()]))
+        }))
+    }
+}
+
+impl Answering for Strips {
+    fn from_rules(rules: &Value) -> Result<Self> {
+        Self::checked(Rules::from_rules(rules)?)
+    }
+
+    fn answer(&self, sums: &[BigInt], _: &Watch) -> Result<BigUint> {
+        Ok(sums[0].magnitude().clone())
+    }
+}

@@ -1,0 +1,9 @@
+//! What a count returns.
+
+mod merge;
+mod runs;
+mod share;
+
+pub use merge::merge;
+pub use runs::{DevicePart, LeftOut, Outcome, Run};
+pub use share::Share;

@@ -1,0 +1,93 @@
+//! An answer, and the runs that gave it.
+
+use std::time::Duration;
+
+use super::share::Share;
+use crate::backend::Backend;
+use crate::device::{adapter::Adapter, phases::Phases};
+
+/// An answer, and how it was reached.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Outcome<A> {
+    /// What every run agreed on. For a shard, its counts cover that shard alone.
+    pub answer: A,
+    /// One for each backend and method that ran, or for each shard that was merged. Never empty.
+    pub runs: Vec<Run>,
+    /// The backends and methods that were wanted if possible, and did not run.
+    pub left_out: Vec<LeftOut>,
+    /// What [`merge`](crate::merge) needs, if this was a shard.
+    pub share: Option<Share>,
+}
+
+/// One count, by one method on one backend.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Run {
+    /// The backend that ran.
+    pub backend: Backend,
+    /// The name of the method.
+    pub method: String,
+    /// The adapters or the number of threads, in words.
+    pub device: String,
+    /// The first adapter, for [`Backend::Gpu`].
+    pub adapter: Option<Adapter>,
+    /// What each device did.
+    pub devices: Vec<DevicePart>,
+    /// The count itself, without device start-up and shader compilation.
+    pub time: Duration,
+    /// Layouts visited, as counted in the loop. A formula visits none.
+    pub visited: Option<u128>,
+    /// How often work was done again after a fault.
+    pub retries: u64,
+    /// Whether it went on from a checkpoint. If so, `visited` includes the earlier work, while `time`,
+    /// `devices` and `retries` do not.
+    pub resumed: bool,
+    /// Where the time went. Of several adapters, it has the longest for each phase.
+    pub phases: Phases,
+}
+
+/// One device's part in a [`Run`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct DevicePart {
+    /// The adapter or the number of threads, in words.
+    pub device: String,
+    /// The adapter, if it is one.
+    pub adapter: Option<Adapter>,
+    /// The layouts that it visited, without those that had to be visited again.
+    pub visited: Option<u128>,
+}
+
+/// A backend, or one of its methods, that was not run.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// Which.
+    pub backend: Backend,
+    /// Why.
+    pub reason: String,
+}
+
+impl Run {
+    /// On one device that is no adapter. It has taken no time yet.
+    pub(crate) fn on(
+        backend: Backend,
+        method: &str,
+        device: String,
+        visited: Option<u128>,
+    ) -> Self {
+        Self {
+            backend,
+            method: method.to_owned(),
+            adapter: None,
+            devices: vec![DevicePart { device: device.clone(), adapter: None, visited }],
+            device,
+            time: Duration::ZERO,
+            visited,
+            retries: 0,
+            resumed: false,
+            phases: Phases::default(),
+        }
+    }
+}
