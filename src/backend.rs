@@ -3,12 +3,14 @@
 use std::{fmt, str::FromStr};
 
 use itertools::Itertools;
+use serde::Serialize;
 
 use crate::error::{Error, Result, fail};
 use crate::text::excerpt;
 
 /// A way to count.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Backend {
     /// Visits every layout in compute shaders, on a software adapter if that is all there is.

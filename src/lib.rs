@@ -24,12 +24,14 @@
 //! | [`bingo::Game`] | The chance of a win by each call |
 //! | [`bridge::Script`] | The exact answers to a `dealer` script |
 //!
-//! [`boards`] checks cards for a win, and [`tickets::Numbering`] makes fair tickets.
+//! [`boards`] checks cards for a win, and [`tickets::Press`] makes fair tickets. A program that needs
+//! its own loop, in place of a [`Counter`]'s, uses [`count`] and [`device`].
 
 #![forbid(unsafe_code)]
 
 pub mod count;
 pub mod device;
+pub mod verify;
 
 mod backend;
 mod driver;
@@ -52,7 +54,7 @@ pub use device::adapter::{Adapter, AdapterKind};
 pub use device::phases::Phases;
 pub use driver::{Counter, Event, Options, adapters, adapters_note};
 pub use error::{Error, Result};
-pub use games::{bingo, boards, bridge, deals, tickets};
+pub use games::{AnyJob, bingo, boards, bridge, deals, tickets};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
 pub use outcome::{DevicePart, LeftOut, Outcome, Run, Share, merge};

@@ -19,7 +19,7 @@ pub fn grouped(number: impl ToString) -> String {
     format!("{sign}{groups}")
 }
 
-/// Counts as JSON has them.
+/// Counts as CSV has them.
 pub fn strings<T: ToString>(numbers: &[T]) -> Vec<String> {
     numbers.iter().map(T::to_string).collect()
 }

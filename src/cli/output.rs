@@ -60,13 +60,13 @@ impl Output {
         &mut self,
         head: &[(&str, Value)],
         key: &str,
-        items: impl Iterator<Item = Result<impl serde::Serialize>>,
+        items: impl Iterator<Item = impl serde::Serialize>,
     ) -> Result<()> {
         let head: String = head.iter().map(|(key, value)| format!("\"{key}\":{value},")).collect();
         self.text(&format!("{{{head}\"{key}\":["))?;
         for (place, item) in items.enumerate() {
             self.text(if place == 0 { "" } else { "," })?;
-            self.text(&serde_json::to_string(&item?).map_err(io::Error::from)?)?;
+            self.text(&serde_json::to_string(&item).map_err(io::Error::from)?)?;
         }
         self.text("]}\n")
     }

@@ -2,18 +2,17 @@
 
 use cardtally::{Job, Outcome, Run};
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::failure::Result;
 use crate::numbers::{self, grouped};
-use crate::output::{Format, Output};
+use crate::output::{Format, Output, one_line};
 use crate::table::{Table, or_blank, row};
 
-/// The answer to a job, in each format. If it is not `whole`, it is a shard's, and only its counts
+/// The answer to a job, in text and in CSV. If it is not `whole`, it is a shard's, and only its counts
 /// are shown.
 pub trait Present: Job<Answer: Send> {
     fn text(&self, answer: &Self::Answer, whole: bool) -> String;
-    fn json(&self, answer: &Self::Answer, whole: bool) -> Value;
     fn csv(&self, answer: &Self::Answer, whole: bool) -> Table;
 }
 
@@ -25,18 +24,20 @@ pub enum Report {
 }
 
 impl Report {
-    /// Of one count on one backend or several.
+    /// Of one count, or of several that agree.
     pub fn new<J: Present>(job: &J, outcome: &Outcome<J::Answer>, format: Format) -> Self {
-        let verdict = (outcome.runs.len() > 1)
-            .then(|| format!("All {} backends agree.\n", outcome.runs.len()));
-        Self::with_summary(job, outcome, &outcome.runs[0], &verdict.unwrap_or_default(), format)
+        let runs = &outcome.runs;
+        let what =
+            if runs.iter().map(|run| run.backend).all_unique() { "backends" } else { "counts" };
+        let verdict = (runs.len() > 1).then(|| format!("All {} {what} agree.\n", runs.len()));
+        Self::showing(job, outcome, runs, &verdict.unwrap_or_default(), format)
     }
 
-    /// `summary` is the run whose details stand beside the answer in JSON.
-    pub fn with_summary<J: Present>(
+    /// Text and CSV show `runs`, and text ends with the verdict.
+    pub fn showing<J: Present>(
         job: &J,
         outcome: &Outcome<J::Answer>,
-        summary: &Run,
+        runs: &[Run],
         verdict: &str,
         format: Format,
     ) -> Self {
@@ -47,39 +48,29 @@ impl Report {
                     outcome.share.as_ref().map(|share| format!("Shard {} alone:\n", share.shard()));
                 Self::Text {
                     answer: shard.unwrap_or_default() + &job.text(answer, whole),
-                    runs: runs_text(&outcome.runs) + verdict,
+                    runs: runs_text(runs) + verdict,
                 }
             }
-            Format::Json => {
-                let mut json = job.json(answer, whole);
-                extend(&mut json, run_json(summary));
-                if outcome.runs.len() > 1 {
-                    json["runs"] = outcome.runs.iter().map(run_json).collect();
-                }
-                if !outcome.left_out.is_empty() {
-                    let left_out = outcome.left_out.iter();
-                    json["left_out"] = left_out
-                        .map(
-                            |left| json!({ "backend": left.backend.name(), "reason": left.reason }),
-                        )
-                        .collect();
-                }
-                if let Some(share) = &outcome.share {
-                    extend(
-                        &mut json,
-                        json!({ "shard": share.shard().to_string(), "share": share }),
-                    );
-                }
-                Self::Json(json)
-            }
+            Format::Json => Self::Json(outcome.to_json(job)),
             Format::Csv => Self::Csv(match &job.csv(answer, whole).into_rows()[..] {
                 [header, only] => {
                     let details = |run: &Run| {
-                        row![run.backend, run.device, run.time.as_secs_f64(), or_blank(run.visited)]
+                        row![
+                            run.backend,
+                            run.device,
+                            run.time.as_secs_f64(),
+                            or_blank(run.visited),
+                            run.method,
+                            run.retries
+                        ]
                     };
-                    let rows = outcome.runs.iter().map(|run| [only.clone(), details(run)].concat());
+                    let rows = runs.iter().map(|run| [only.clone(), details(run)].concat());
                     Table::new(
-                        [header.clone(), row!["backend", "device", "seconds", "visited"]].concat(),
+                        [
+                            header.clone(),
+                            row!["backend", "device", "seconds", "visited", "method", "retries"],
+                        ]
+                        .concat(),
                         rows,
                     )
                 }
@@ -104,17 +95,28 @@ pub fn extend(object: &mut Value, more: Value) {
     }
 }
 
-fn run_json(run: &Run) -> Value {
-    let mut json = json!({ "backend": run.backend.name(), "device": run.device, "seconds": run.time.as_secs_f64() });
-    if let Some(visited) = run.visited {
-        json["visited"] = visited.to_string().into();
-    }
-    json
-}
-
 fn runs_text(runs: &[Run]) -> String {
-    let rows = runs.iter().map(|run| {
-        row![run.backend, numbers::time(run.time), or_blank(run.visited.map(grouped)), run.device]
+    // Where a backend ran more than once, its methods tell the rows apart.
+    let name = |run: &Run| match runs.iter().filter(|other| other.backend == run.backend).count() {
+        1 => run.backend.to_string(),
+        _ => format!("{}, {}", run.backend, run.method),
+    };
+    let rows = runs.iter().flat_map(|run| {
+        let (time, visited) = (numbers::time(run.time), or_blank(run.visited.map(grouped)));
+        let parts =
+            if run.adapter.is_some() && run.devices.len() > 1 { &run.devices[..] } else { &[] };
+        let device = if parts.is_empty() {
+            one_line(&run.device)
+        } else {
+            format!("{} adapters", parts.len())
+        };
+        let parts =
+            parts.iter().map(|part| row!["", "", or_blank(part.visited.map(grouped)), part.device]);
+        [row![name(run), time, visited, device]].into_iter().chain(parts)
     });
-    Table::new(row!["Backend", "Time", "Visited", "Device"], rows.collect_vec()).aligned("<>><")
+    let table = Table::new(row!["Backend", "Time", "Visited", "Device"], rows).aligned("<>><");
+    match runs.iter().map(|run| run.retries).fold(0, u64::saturating_add) {
+        0 => table,
+        retries => format!("{table}Retries after a fault: {retries}.\n"),
+    }
 }

@@ -47,6 +47,11 @@ pub(crate) trait Answering: Countable + Sized {
     fn answer(&self, sums: &[BigInt], watch: &Watch) -> Result<<Self as Job>::Answer>
     where
         Self: Job;
+
+    /// The keys of an answer. Unless it `is_whole` it is a shard's, and has no chances or means.
+    fn json(&self, answer: &<Self as Job>::Answer, is_whole: bool) -> Value
+    where
+        Self: Job;
 }
 
 /// The answer that the sums give. Those of a whole count are audited too.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
+use serde::Serialize;
 
 use crate::backend::Backend;
 use crate::error::Error;
@@ -10,7 +11,7 @@ use crate::problem::{Mend, Problem, Result, Setting, refuse};
 use crate::text::excerpt;
 
 /// A device that can run the shaders.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Adapter {
     /// Its place in [`adapters`](crate::adapters), from 0.
@@ -26,8 +27,10 @@ pub struct Adapter {
     /// The driver's name and version.
     pub driver: String,
     /// The PCI number of its maker.
+    #[serde(skip)]
     pub(super) vendor: u32,
     /// Its place on the PCI bus; empty if the driver does not say.
+    #[serde(skip)]
     pub(super) address: String,
 }
 
@@ -40,7 +43,8 @@ pub(crate) struct Adapters {
 }
 
 /// What an adapter is, best first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum AdapterKind {
     /// A card of its own.

@@ -98,6 +98,7 @@ impl Counter {
             runs: counts.into_iter().map(|counted| counted.run).collect(),
             left_out,
             share,
+            is_merged: false,
         })
     }
 

@@ -5,3 +5,7 @@ pub mod boards;
 pub mod bridge;
 pub mod deals;
 pub mod tickets;
+
+mod kinds;
+
+pub use kinds::AnyJob;

@@ -30,7 +30,7 @@ pub fn merge<J: Job>(job: &J, shares: &[Share]) -> Result<Outcome<J::Answer>> {
     }
     check_complete(&shares)?;
     let answer = settle(job, &total.sums, true, &Watch::default()).map_err(Problem::into_error)?;
-    Ok(Outcome { answer, runs, left_out: Vec::new(), share: None })
+    Ok(Outcome { answer, runs, left_out: Vec::new(), share: None, is_merged: true })
 }
 
 /// The shares are in order.

@@ -1,5 +1,6 @@
 //! What a count returns.
 
+mod json;
 mod merge;
 mod runs;
 mod share;

@@ -5,6 +5,9 @@ use std::time::Duration;
 use super::share::Share;
 use crate::backend::Backend;
 use crate::device::{adapter::Adapter, phases::Phases};
+use crate::json::optional_decimal;
+use itertools::Itertools;
+use serde::Serialize;
 
 /// An answer, and how it was reached.
 #[derive(Debug, Clone)]
@@ -18,6 +21,8 @@ pub struct Outcome<A> {
     pub left_out: Vec<LeftOut>,
     /// What [`merge`](crate::merge) needs, if this was a shard.
     pub share: Option<Share>,
+    /// Whether the runs are parts of one count, rather than each the whole of it.
+    pub(crate) is_merged: bool,
 }
 
 /// One count, by one method on one backend.
@@ -48,25 +53,45 @@ pub struct Run {
 }
 
 /// One device's part in a [`Run`].
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct DevicePart {
     /// The adapter or the number of threads, in words.
     pub device: String,
     /// The adapter, if it is one.
+    #[serde(skip)]
     pub adapter: Option<Adapter>,
     /// The layouts that it visited, without those that had to be visited again.
+    #[serde(serialize_with = "optional_decimal")]
     pub visited: Option<u128>,
 }
 
 /// A backend, or one of its methods, that was not run.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct LeftOut {
     /// Which.
     pub backend: Backend,
     /// Why.
     pub reason: String,
+}
+
+impl<A> Outcome<A> {
+    /// The run that stands for them all: the first, or the sum of merged shards.
+    pub fn summary(&self) -> Run {
+        let (runs, first) = (self.runs.iter(), self.runs[0].clone());
+        if !self.is_merged {
+            return first;
+        }
+        Run {
+            device: runs.clone().map(|run| &run.device).unique().join("; "),
+            devices: runs.clone().flat_map(|run| run.devices.clone()).collect(),
+            time: runs.clone().map(|run| run.time).fold(Duration::ZERO, Duration::saturating_add),
+            visited: runs.clone().try_fold(0u128, |sum, run| sum.checked_add(run.visited?)),
+            retries: runs.map(|run| run.retries).fold(0, u64::saturating_add),
+            ..first
+        }
+    }
 }
 
 impl Run {

@@ -35,6 +35,11 @@ impl Share {
         self.record.identity.shard
     }
 
+    /// The rules of its job, for [`AnyJob::from_rules`](crate::AnyJob::from_rules).
+    pub fn rules(&self) -> &Value {
+        &self.record.identity.rules
+    }
+
     /// The job that it is a share of.
     ///
     /// # Errors
@@ -52,6 +57,14 @@ impl Share {
     /// If it is not a share of `job`.
     pub fn answer<J: Job>(&self, job: &J) -> Result<J::Answer> {
         settle(job, &self.tally(job)?.sums, false, &Watch::default()).map_err(Problem::into_error)
+    }
+
+    /// [`Self::answer`], as the shard's own JSON result had it.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn answer_json<J: Job>(&self, job: &J) -> Result<Value> {
+        Ok(job.json(&self.answer(job)?, false))
     }
 
     pub(super) fn tally(&self, job: &dyn Countable) -> Result<&Tally> {

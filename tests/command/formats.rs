@@ -23,7 +23,7 @@ const JOBS: [(&str, &str); 7] = [
 ];
 
 fn without_run(mut result: Value) -> Value {
-    let of_the_run = ["backend", "device", "seconds", "runs", "shards"];
+    let of_the_run = ["backend", "device", "seconds", "runs", "shards", "devices"];
     result.as_object_mut().unwrap().retain(|key, _| !of_the_run.contains(&key.as_str()));
     result
 }

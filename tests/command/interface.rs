@@ -17,7 +17,10 @@ fn json_has_its_keys_and_counts_are_strings() {
         ("bridge-odds -e 1", "count total probability fraction averages frequencies"),
     ] {
         let result = json(&format!("cardtally {arguments} --backend cpu"));
-        assert_eq!(keys(&result), format!("{own} backend device seconds visited"));
+        assert_eq!(
+            keys(&result),
+            format!("{own} backend device seconds visited method devices retries rules")
+        );
         assert!(
             result["visited"].is_string()
                 && result["seconds"].is_f64()
@@ -30,7 +33,7 @@ fn json_has_its_keys_and_counts_are_strings() {
         deals["honours"][1],
         json!({ "pattern": [4, 1, 0, 0], "combinations": "5", "permutations": "12", "count": "60" })
     );
-    assert_eq!(keys(&deals["runs"][1]), "backend device seconds");
+    assert_eq!(keys(&deals["runs"][1]), "backend device seconds method devices retries");
     assert_eq!(
         json("cardtally bingo-odds --ticket")["prizes"][2]["mean_calls_fraction"],
         "1365/16"

@@ -44,7 +44,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let mut adapters = cardtally::adapters();
     let loading = started.elapsed();
     if options.adapter.is_some() {
-        adapters = vec![Adapter::pick(&adapters, options.adapter.as_deref())?.clone()];
+        adapters = Adapter::pick_several(&adapters, options.adapter.as_deref())?
+            .into_iter()
+            .cloned()
+            .collect();
     }
     let on_adapter = |adapter: &Adapter| {
         let mut options = options.clone();

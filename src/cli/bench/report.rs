@@ -7,7 +7,6 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::measurement::{Measurement, Size};
-use crate::commands::devices::adapter_json;
 use crate::numbers::{significant, time};
 use crate::report::extend;
 use crate::table::{Table, or_blank, row};
@@ -93,7 +92,7 @@ impl Bench {
 
     pub fn json(&self) -> Value {
         let mut machine = self.machine();
-        machine["adapters"] = self.adapters.iter().map(adapter_json).collect();
+        machine["adapters"] = json!(self.adapters);
         json!({ "machine": machine, "results": self.measurements.iter().map(|m| self.result(m)).collect_vec() })
     }
 

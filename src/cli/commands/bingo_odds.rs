@@ -5,17 +5,14 @@ use std::{num::NonZeroU32, path::Path};
 use cardtally::bingo::{Card, Chance, Game, Goal, Odds, Pattern};
 use itertools::Itertools;
 use num_traits::One;
-use serde_json::{Value, json};
 
 use crate::counting::CountingArgs;
 use crate::failure::Result;
 use crate::input;
-use crate::numbers::{at_least_one, bar, chance, fraction, grouped, strings};
+use crate::numbers::{at_least_one, bar, chance, fraction, grouped};
 use crate::output::Output;
-use crate::report::{Present, extend};
+use crate::report::Present;
 use crate::table::{Table, or_blank, row};
-
-const ACCURACY: &str = "floating point, good to about 12 significant digits";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -76,20 +73,6 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     args.counting.count_and_print(&game, out)
 }
 
-fn prize_name(game: &Game, odds: &Odds) -> String {
-    let pattern = &game.goal().pattern;
-    match (game.card(), odds.lines) {
-        (_, 1) if *pattern != Pattern::default() => format!("the pattern {pattern}"),
-        (_, lines) if *pattern != Pattern::default() => {
-            format!("{lines} at once of the pattern {pattern}")
-        }
-        (_, 1) => "one line".to_owned(),
-        (_, 2) => "two lines".to_owned(),
-        (Card::Ticket, _) => "full house".to_owned(),
-        (_, lines) => format!("{lines} lines"),
-    }
-}
-
 fn describe(game: &Game) -> String {
     let card = match game.card() {
         Card::Square { size, free: true } if size % 2 == 1 => {
@@ -101,9 +84,10 @@ fn describe(game: &Game) -> String {
     match game.cards() {
         1 => format!("{card}, {} balls.\n", game.balls()),
         cards => format!(
-            "{card}, {} balls, the first win among {} cards.\nChances are in {ACCURACY}.\n",
+            "{card}, {} balls, the first win among {} cards.\nChances are in {}.\n",
             game.balls(),
-            grouped(cards)
+            grouped(cards),
+            Chance::ACCURACY
         ),
     }
 }
@@ -125,22 +109,6 @@ fn chart(odds: &Odds, balls: usize) -> String {
     Table::new(row!["Call", "Won by then", "Won on that call"], rows).aligned(">><")
 }
 
-fn prize_json(odds: &Odds, whole: bool) -> Value {
-    let mut json = json!({ "winning_by_marks": strings(&odds.winning_by_marks) });
-    let exact = |chance: &Chance| chance.exact.as_ref().map(fraction);
-    let call = |(call, won): (usize, &Chance)| json!({ "call": call, "probability": won.value, "fraction": exact(won) });
-    if whole {
-        let derived = json!({
-            "by_call": odds.by_call.iter().enumerate().map(call).collect_vec(),
-            "mean_calls": odds.mean_calls.value,
-            "mean_calls_fraction": exact(&odds.mean_calls),
-            "median_call": odds.median_call,
-        });
-        extend(&mut json, derived);
-    }
-    json
-}
-
 impl Present for Game {
     fn text(&self, prizes: &Vec<Odds>, whole: bool) -> String {
         let prize = |odds: &Odds| {
@@ -152,7 +120,7 @@ impl Present for Game {
                 row!["Marks", "Winning sets"],
                 sets.map(|(marks, sets)| row![marks, grouped(sets)]).chain([total]),
             );
-            let (name, sets) = (prize_name(self, odds), sets.aligned(">"));
+            let (name, sets) = (self.prize_name(odds), sets.aligned(">"));
             if !whole {
                 return format!("\nFor {name}:\n{sets}");
             }
@@ -168,25 +136,6 @@ impl Present for Game {
             )
         };
         describe(self) + &prizes.iter().map(prize).join("")
-    }
-
-    fn json(&self, prizes: &Vec<Odds>, whole: bool) -> Value {
-        let asked =
-            prizes.iter().find(|odds| odds.lines == self.goal().lines.get()).unwrap_or(&prizes[0]);
-        let mut json = prize_json(asked, whole);
-        json["exact"] = (self.cards() == 1).into();
-        if self.cards() > 1 {
-            json["accuracy"] = ACCURACY.into();
-        }
-        if self.card() == Card::Ticket {
-            let named = |odds: &Odds| {
-                let mut json = json!({ "name": prize_name(self, odds), "lines": odds.lines });
-                extend(&mut json, prize_json(odds, whole));
-                json
-            };
-            json["prizes"] = prizes.iter().map(named).collect();
-        }
-        json
     }
 
     fn csv(&self, prizes: &Vec<Odds>, whole: bool) -> Table {

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use cardtally::bridge::{Average, Axis, Frequency, Odds, Script};
 use cardtally::{BigRational, BigUint};
 use itertools::{Itertools, iproduct};
-use serde_json::{Value, json};
 
 use crate::counting::CountingArgs;
 use crate::failure::{Failure, Result, tell};
 use crate::input;
-use crate::numbers::{bar, chance, float, fraction, grouped, one_in, significant, strings};
+use crate::numbers::{bar, chance, float, fraction, grouped, one_in, significant};
 use crate::output::{Output, inert, one_line};
 use crate::report::Present;
 use crate::table::{Table, or_blank, row};
@@ -28,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let script: Script = match (&args.text, args.file.as_deref()) {
-        (Some(text), _) => text.parse()?,
+        (Some(text), _) => Script::checked(text)?,
         (None, Some(file)) if !file.exists() && file.to_string_lossy().contains('(') => {
             return Err(Failure::input(
                 "there is no such file; to give the script itself, put -e before it",
@@ -113,30 +112,6 @@ fn frequency_text(frequency: &Frequency, count: &BigUint, whole: bool) -> String
     format!("\n{heading}\n{}", table.aligned(">"))
 }
 
-/// A deal is low or high by the first value that is outside its range.
-fn frequency_json(Frequency { label, rows, columns, counts, .. }: &Frequency) -> Value {
-    let inside = &counts[1..counts.len() - 1];
-    let [mut low, mut high] = [0, counts.len() - 1].map(|row| counts[row].iter().sum::<BigUint>());
-    let bin = |value: Value, deals: &BigUint| json!({ "value": value, "count": deals.to_string() });
-    let by_row = rows.range.clone().zip(inside);
-    let mut json = json!({ "label": label, "expression": rows.expression });
-    json["bins"] = match columns {
-        None => by_row.map(|(value, row)| bin(value.into(), &row[0])).collect(),
-        Some(columns) => {
-            low += inside.iter().map(|row| &row[0]).sum::<BigUint>();
-            high += inside.iter().filter_map(|row| row.last()).sum::<BigUint>();
-            json["second_expression"] = columns.expression.clone().into();
-            json["table"] = counts.iter().map(|row| strings(row)).collect();
-            iproduct!(by_row, (1..).zip(columns.range.clone()))
-                .map(|((a, row), (c, b))| bin(json!([a, b]), &row[c]))
-                .collect()
-        }
-    };
-    json["low"] = low.to_string().into();
-    json["high"] = high.to_string().into();
-    json
-}
-
 impl Present for Script {
     fn text(&self, odds: &Odds, whole: bool) -> String {
         let mut rows =
@@ -171,28 +146,6 @@ impl Present for Script {
             .map(|frequency| frequency_text(frequency, &odds.count, whole))
             .join("");
         Table::of(rows).aligned("<") + &averages + &frequencies
-    }
-
-    fn json(&self, odds: &Odds, whole: bool) -> Value {
-        let probability = Some(&odds.probability).filter(|_| whole);
-        let average = |average: &Average| {
-            let value = average.value.as_ref().filter(|_| whole);
-            json!({
-                "label": average.label,
-                "expression": average.expression,
-                "sum": average.sum.to_string(),
-                "value": value.map(float),
-                "fraction": value.map(fraction),
-            })
-        };
-        json!({
-            "count": odds.count.to_string(),
-            "total": odds.total.to_string(),
-            "probability": probability.map(float),
-            "fraction": probability.map(fraction),
-            "averages": odds.averages.iter().map(average).collect_vec(),
-            "frequencies": odds.frequencies.iter().map(frequency_json).collect_vec(),
-        })
     }
 
     fn csv(&self, odds: &Odds, whole: bool) -> Table {

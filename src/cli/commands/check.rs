@@ -4,7 +4,6 @@ use std::{fmt::Write, path::PathBuf, process::ExitCode};
 
 use cardtally::boards::{self, Board, Calls, Cell, Checker, Mark, Verdict};
 use itertools::Itertools;
-use serde::Serialize;
 
 use super::{bingo_odds::GoalArgs, tickets::RulesArgs};
 use crate::failure::{Failure, Result, tell};
@@ -48,9 +47,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<ExitCode> {
         Format::Text => {
             numbered.try_for_each(|(number, (board, verdict))| print(number, board, verdict, out))
         }
-        Format::Json => {
-            out.json_list(&[], "boards", checked.iter().map(|(_, verdict)| Ok(Entry::of(verdict))))
-        }
+        Format::Json => out.json_list(&[], "boards", checked.iter().map(|(_, verdict)| verdict)),
         Format::Csv => {
             let header = row![
                 "board",
@@ -89,48 +86,12 @@ fn calls(args: &Args) -> Result<Option<Calls>> {
     }
 }
 
-#[derive(Serialize)]
-struct Entry<'a> {
-    bingo: bool,
-    lines: &'a [String],
-    won_at_call: Option<usize>,
-    #[serde(flatten)]
-    ticket: Option<TicketEntry<'a>>,
-}
-
-#[derive(Serialize)]
-struct TicketEntry<'a> {
-    valid: bool,
-    faults: &'a [String],
-    index: Option<String>,
-    full_house: bool,
-    full_house_at_call: Option<usize>,
-}
-
-impl<'a> Entry<'a> {
-    fn of(verdict: &'a Verdict) -> Self {
-        let ticket = verdict.ticket.as_ref().map(|ticket| TicketEntry {
-            valid: ticket.faults.is_empty(),
-            faults: &ticket.faults,
-            index: ticket.index.as_ref().map(ToString::to_string),
-            full_house: ticket.full_house,
-            full_house_at_call: ticket.full_house_at_call,
-        });
-        Self {
-            bingo: verdict.bingo,
-            lines: &verdict.lines,
-            won_at_call: verdict.won_at_call,
-            ticket,
-        }
-    }
-}
-
-fn csv(number: usize, verdict: &Verdict) -> Vec<String> {
-    let Entry { bingo, lines, won_at_call, ticket } = Entry::of(verdict);
-    let of_ticket =
-        ticket.map(|t| row![t.valid, t.faults.join("; "), or_blank(t.index), t.full_house]);
+fn csv(number: usize, Verdict { bingo, lines, won_at_call, ticket, .. }: &Verdict) -> Vec<String> {
+    let of_ticket = ticket.as_ref().map(|t| {
+        row![t.faults.is_empty(), t.faults.join("; "), or_blank(t.index.as_ref()), t.full_house]
+    });
     [
-        row![number, bingo, inert(&lines.join("; ")), or_blank(won_at_call)],
+        row![number, bingo, inert(&lines.join("; ")), or_blank(*won_at_call)],
         of_ticket.unwrap_or(vec![String::new(); 4]),
     ]
     .concat()

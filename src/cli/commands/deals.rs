@@ -67,23 +67,24 @@ impl Extras {
     }
 
     pub fn add_to(self, report: &mut Report) {
-        if let Some(explanation) = self.explanation {
-            add_explanation(report, explanation);
+        if let Some(weights) = &self.weights {
+            add_weights(report, weights);
         }
-        if let Some(weights) = self.weights {
-            add_weights(report, &weights);
+        if let Some(explanation) = &self.explanation {
+            add_explanation(report, explanation);
         }
     }
 }
 
-fn add_explanation(report: &mut Report, Explanation { formula, pari, .. }: Explanation) {
+fn add_explanation(report: &mut Report, explanation: &Explanation) {
+    let Explanation { formula, pari, .. } = explanation;
     match report {
         Report::Text { answer, .. } => {
             *answer += &format!(
                 "\nThis is {formula}.\n\nIn PARI/GP (a large deck needs more stack, as in `gp -s 2G`):\n{pari}\n"
             )
         }
-        Report::Json(json) => extend(json, json!({ "formula": formula, "pari": pari })),
+        Report::Json(json) => extend(json, json!(explanation)),
         Report::Csv(table) => {
             let more =
                 [row!["formula", "pari"]].into_iter().chain(std::iter::repeat(row![formula, pari]));
@@ -98,7 +99,8 @@ fn add_explanation(report: &mut Report, Explanation { formula, pari, .. }: Expla
     }
 }
 
-fn add_weights(report: &mut Report, Weights { honours, patterns, .. }: &Weights) {
+fn add_weights(report: &mut Report, weights: &Weights) {
+    let Weights { honours, patterns, .. } = weights;
     let dashed = |pattern: &[u32]| pattern.iter().join("-");
     match report {
         Report::Text { answer, .. } => {
@@ -126,30 +128,18 @@ fn add_weights(report: &mut Report, Weights { honours, patterns, .. }: &Weights)
             );
             *answer += &format!("\n{}\n{}", splits.aligned("<>"), patterns.aligned("<>"));
         }
-        Report::Json(json) => {
-            json["weights"] = patterns
-                .iter()
-                .map(|p| json!({ "pattern": p.pattern, "count": p.weight.to_string() }))
-                .collect();
-            let split = |split: &deals::HonourSplit| {
-                json!({
-                    "pattern": split.pattern,
-                    "combinations": split.combinations.to_string(),
-                    "permutations": split.permutations.to_string(),
-                    "count": split.count.to_string(),
-                })
-            };
-            json["honours"] = honours.iter().map(split).collect();
-        }
+        Report::Json(json) => extend(json, json!(weights)),
         Report::Csv(table) => {
             let splits = honours.iter().map(|s| {
                 row!["honours", dashed(&s.pattern), s.combinations, s.permutations, s.count]
             });
             let patterns =
                 patterns.iter().map(|p| row!["weights", dashed(&p.pattern), "", "", p.weight]);
+            // The count is the first cell under the header.
+            let deals = row!["deals", "", "", "", std::mem::take(table).into_rows()[1][0]];
             *table = Table::new(
                 row!["table", "pattern", "combinations", "permutations", "count"],
-                splits.chain(patterns),
+                splits.chain(patterns).chain([deals]),
             );
         }
     }
@@ -182,10 +172,6 @@ impl Present for Deck {
         )
     }
 
-    fn json(&self, count: &BigUint, _: bool) -> Value {
-        json!({ "count": count.to_string(), "undealt": self.undealt() })
-    }
-
     fn csv(&self, count: &BigUint, _: bool) -> Table {
         Table::new(row!["count", "undealt"], [row![count, self.undealt()]])
     }
@@ -195,12 +181,6 @@ impl Present for deals::Table {
     fn text(&self, rows: &Vec<TableRow>, _: bool) -> String {
         let rows = rows.iter().map(|row| row![row.unique, grouped(&row.count)]);
         Table::new(row!["Unique", "Deals"], rows).aligned(">") + &pile(self.deck())
-    }
-
-    fn json(&self, rows: &Vec<TableRow>, _: bool) -> Value {
-        let rows =
-            rows.iter().map(|row| json!({ "unique": row.unique, "count": row.count.to_string() }));
-        json!({ "table": rows.collect_vec(), "undealt": self.deck().undealt() })
     }
 
     fn csv(&self, rows: &Vec<TableRow>, _: bool) -> Table {

@@ -2,30 +2,33 @@
 
 use cardtally::{Adapter, AdapterKind};
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::failure::Result;
+use crate::failure::{Result, tell};
 use crate::output::Output;
 use crate::table::{Table, row};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Show which adapter this number, or part of a name, would pick
+    /// Show which adapters this number, part of a name, list or `all` would pick
     #[arg(long)]
     adapter: Option<String>,
 }
 
-pub fn adapter_json(adapter: &Adapter) -> Value {
-    let Adapter { number, name, api, kind, int64, driver, .. } = adapter;
-    json!({ "number": number, "name": name, "api": api, "kind": kind.to_string(), "int64": int64, "driver": driver })
-}
-
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let adapters = cardtally::adapters();
-    let picked = match Adapter::pick(&adapters, args.adapter.as_deref()) {
-        Err(_) if adapters.is_empty() && args.adapter.is_none() => None,
-        picked => Some(picked?),
+    if let Some(note) = cardtally::adapters_note() {
+        tell("note", note);
+    }
+    let all_picked = match Adapter::pick_several(&adapters, args.adapter.as_deref()) {
+        Err(problem) if adapters.is_empty() && args.adapter.is_none() => {
+            tell("note", problem.cause());
+            Vec::new()
+        }
+        picked => picked?,
     };
+    let (picked, numbers) =
+        (all_picked.first().copied(), all_picked.iter().map(|a| a.number).collect_vec());
     let auto = if picked.is_some_and(|a| a.kind != AdapterKind::Software || args.adapter.is_some())
     {
         "gpu"
@@ -33,10 +36,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
         "cpu"
     };
     let text = || {
-        let Some(picked) = picked else {
+        if picked.is_none() {
             return "No adapter was found, so --backend gpu would fail, and auto uses cpu.\n"
                 .to_owned();
-        };
+        }
         let rows = adapters.iter().map(|a| {
             row![
                 a.number,
@@ -51,14 +54,14 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
             Table::new(row!["", "Adapter", "API", "Kind", "64 bits", "Driver"], rows).aligned("<");
         format!(
             "{table}\n--backend gpu would use adapter {}, and auto would use {auto}.\n",
-            picked.number
+            numbers.iter().format(" and ")
         )
     };
-    let json = || json!({ "adapters": adapters.iter().map(adapter_json).collect_vec(), "selected": picked.map(|a| a.number), "auto": auto });
+    let json = || json!({ "adapters": adapters, "selected": picked.map(|a| a.number), "all_selected": numbers, "auto": auto });
     let csv = || {
-        let rows = adapters
-            .iter()
-            .map(|a| row![a.number, a.name, a.api, a.kind, a.int64, a.driver, picked == Some(a)]);
+        let rows = adapters.iter().map(|a| {
+            row![a.number, a.name, a.api, a.kind, a.int64, a.driver, all_picked.contains(&a)]
+        });
         Table::new(row!["number", "name", "api", "kind", "int64", "driver", "selected"], rows)
     };
     out.report(text, json, csv)

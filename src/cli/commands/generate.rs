@@ -3,9 +3,8 @@
 use std::fmt::Write;
 
 use cardtally::BigUint;
-use cardtally::tickets::{Draws, Numbering, Rules, StripNumbering, Strips, Ticket};
+use cardtally::tickets::{IndexedTicket, Press, Rules, Sheet};
 use itertools::Itertools;
-use serde::Serialize;
 use serde_json::json;
 
 use super::tickets::RulesArgs;
@@ -36,74 +35,19 @@ fn whole_number(text: &str) -> std::result::Result<BigUint, &'static str> {
     text.replace(',', "").parse().map_err(|_| "write a whole number, from 0")
 }
 
-#[derive(Serialize)]
-struct Drawn {
-    index: String,
-    rows: Vec<Vec<Option<u32>>>,
-}
-
-/// A strip, or a ticket alone.
-#[derive(Serialize)]
-struct Sheet {
-    index: Option<String>,
-    tickets: Vec<Drawn>,
-}
-
-struct Press {
-    tickets: Numbering,
-    strips: Option<StripNumbering>,
-}
-
-impl Press {
-    fn count(&self) -> &BigUint {
-        self.strips.as_ref().map_or(self.tickets.count(), StripNumbering::count)
-    }
-
-    fn sheet(&self, index: &BigUint) -> Result<Sheet> {
-        let Some(strips) = &self.strips else {
-            let only = Drawn { index: index.to_string(), rows: self.tickets.ticket(index)?.rows };
-            return Ok(Sheet { index: None, tickets: vec![only] });
-        };
-        let drawn = |ticket: Ticket| Drawn {
-            index: or_blank(self.tickets.index(&ticket)),
-            rows: ticket.rows,
-        };
-        Ok(Sheet {
-            index: Some(index.to_string()),
-            tickets: strips.strip(index)?.into_iter().map(drawn).collect(),
-        })
-    }
-}
-
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let rules = args.rules.rules()?;
-    if rules.per_row() == 0 {
-        return Err(Failure::input("a ticket without numbers cannot be printed; raise --per-row"));
-    }
-    let strips = args.strips.then(|| Strips::checked(rules.clone())).transpose()?;
-    let strips = strips.as_ref().map(StripNumbering::new).transpose()?;
-    let press = Press { tickets: Numbering::new(&rules)?, strips };
-    // Anything that can fail does so before the first line is printed.
-    press.sheet(args.index.as_ref().unwrap_or(&BigUint::ZERO))?;
-    if let Some(left) = args
-        .index
-        .as_ref()
-        .map(|first| press.count() - first)
-        .filter(|left| *left < args.count.into())
-    {
-        return Err(Failure::input(format!("the indexes end {left} from there; lower --count")));
-    }
-    let (seed, indexes): (_, Box<dyn Iterator<Item = BigUint>>) = match &args.index {
-        Some(first) => (None, Box::new((0..args.count).map(move |after| first + after))),
+    let press = if args.strips { Press::of_strips(&rules) } else { Press::of_tickets(&rules) }?;
+    let (seed, sheets): (_, Box<dyn Iterator<Item = Sheet>>) = match &args.index {
+        Some(first) => (None, Box::new(press.in_order(first, args.count)?)),
         None => {
             let seed = args.seed.map_or_else(getrandom::u64, Ok);
             let seed = seed.map_err(|cause| {
                 Failure::input(format!("the system has no random seed ({cause}); give --seed"))
             })?;
-            (Some(seed), Box::new(Draws::new(seed, press.count()).take(args.count as usize)))
+            (Some(seed), Box::new(press.draw(seed).take(args.count as usize)))
         }
     };
-    let sheets = indexes.map(|index| press.sheet(&index));
 
     // `check` assumes the usual rules unless it is told otherwise.
     let stated =
@@ -117,15 +61,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
             if args.strips {
                 out.json_list(&head, "strips", sheets)
             } else {
-                out.json_list(&head, "tickets", sheets.map_ok(|sheet| sheet.tickets).flatten_ok())
+                out.json_list(&head, "tickets", sheets.flat_map(|sheet| sheet.tickets))
             }
         }
         Format::Text => {
             out.text(&(stated + &seed.map_or(String::new(), |seed| format!("Seed {seed}\n\n"))))?;
             let width = rules.columns().iter().sum::<u32>().to_string().len().max(2);
-            (1..)
-                .zip(sheets)
-                .try_for_each(|(number, sheet)| out.text(&text(number, &sheet?, width)))
+            (1..).zip(sheets).try_for_each(|(number, sheet)| out.text(&text(number, &sheet, width)))
         }
         Format::Csv => {
             if let (Some(seed), None) = (seed, args.seed) {
@@ -139,7 +81,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
             out.csv([labels
                 .chain((1..=rules.columns().len()).map(|column| format!("column {column}")))
                 .collect()])?;
-            (1..).zip(sheets).try_for_each(|(number, sheet)| out.csv(csv(number, &sheet?)))
+            (1..).zip(sheets).try_for_each(|(number, sheet)| out.csv(csv(number, &sheet)))
         }
     }
 }
@@ -147,7 +89,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
 fn text(number: usize, sheet: &Sheet, width: usize) -> String {
     let mut text = String::from(if number == 1 { "" } else { "\n" });
     // Writing to a string cannot fail.
-    for (place, Drawn { index, rows }) in (1..).zip(&sheet.tickets) {
+    for (place, IndexedTicket { index, rows, .. }) in (1..).zip(&sheet.tickets) {
         let _ = match sheet.index {
             Some(_) => writeln!(text, "Strip {number}, ticket {place}, index {index}"),
             None => writeln!(text, "Ticket {number}, index {index}"),

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use cardtally::{Error, Job, Share, bingo::Game, bridge::Script, deals, tickets};
+use cardtally::{AnyJob, Error, Share};
 use itertools::Itertools;
 use serde_json::Value;
 
 use super::deals::Extras;
 use crate::failure::{Failure, Result};
 use crate::input;
-use crate::output::{Format, Output, one_line};
+use crate::output::{Format, Output};
 use crate::report::{Present, Report};
 
 #[derive(clap::Args)]
@@ -27,20 +27,17 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let stored: Vec<Stored> =
         files.map(|file| input::read(file, parse)).flatten_ok().try_collect()?;
     let (share, result) = &stored[0];
-    let report = match share.kind() {
-        tickets::Rules::KIND => merge::<tickets::Rules>(&stored, out.format),
-        deals::Deck::KIND => {
-            let mut report = merge::<deals::Deck>(&stored, out.format)?;
-            Extras::like(result, &share.job()?)?.add_to(&mut report);
+    let report = match AnyJob::from_rules(share.kind(), share.rules())? {
+        AnyJob::Tickets(rules) => merge(&rules, &stored, out.format),
+        AnyJob::Deals(deck) => {
+            let mut report = merge(&deck, &stored, out.format)?;
+            Extras::like(result, &deck)?.add_to(&mut report);
             Ok(report)
         }
-        deals::Table::KIND => merge::<deals::Table>(&stored, out.format),
-        Game::KIND => merge::<Game>(&stored, out.format),
-        Script::KIND => merge::<Script>(&stored, out.format),
-        other => Err(Failure::input(format!(
-            "this release cannot merge shards of {}; upgrade cardtally",
-            one_line(other)
-        ))),
+        AnyJob::DealsTable(table) => merge(&table, &stored, out.format),
+        AnyJob::BingoOdds(game) => merge(&game, &stored, out.format),
+        AnyJob::BridgeOdds(script) => merge(script.as_ref(), &stored, out.format),
+        _ => Err(Failure::input(format!("{} have no shards; count them whole", share.kind()))),
     };
     report?.print(out)
 }
@@ -67,33 +64,19 @@ fn parse(text: &str) -> cardtally::Result<Vec<Stored>> {
     }
 }
 
-fn merge<J: Present>(stored: &[Stored], format: Format) -> Result<Report> {
-    let job: J = stored[0].0.job()?;
-    // The total comes from the sealed part; a `count` that differs from it shows an edited file.
+fn merge(job: &impl Present, stored: &[Stored], format: Format) -> Result<Report> {
+    // The total comes from the record; a `count` that differs from it shows an edited file.
     for (share, result) in stored.iter().filter(|(_, result)| !result["count"].is_null()) {
-        if job.json(&share.answer(&job)?, false)["count"] != result["count"] {
+        if share.answer_json(job)?["count"] != result["count"] {
             return Err(Failure::input(format!(
-                "shard {} is damaged: its count is not the one it sealed; run it again",
+                "shard {} is damaged: its count is not the one in its record; run it again",
                 share.shard()
             )));
         }
     }
     let shares = stored.iter().map(|(share, _)| share.clone()).collect_vec();
-    let mut outcome = cardtally::merge(&job, &shares)?;
-    let mut total = outcome.runs[0].clone();
-    total.device = outcome.runs.iter().map(|run| one_line(&run.device)).unique().join("; ");
-    total.time =
-        outcome.runs.iter().fold(Default::default(), |sum, run| run.time.saturating_add(sum));
-    total.visited = outcome.runs.iter().try_fold(0u128, |sum, run| sum.checked_add(run.visited?));
+    let outcome = cardtally::merge(job, &shares)?;
     let backends = outcome.runs.iter().map(|run| run.backend).unique().join(",");
     let verdict = format!("Merged from {} shards, counted on {backends}.\n", shares.len());
-    if format != Format::Json {
-        outcome.runs = vec![total.clone()];
-    }
-    let mut report = Report::with_summary(&job, &outcome, &total, &verdict, format);
-    if let Report::Json(json) = &mut report {
-        json["backend"] = backends.into();
-        json["shards"] = shares.len().into();
-    }
-    Ok(report)
+    Ok(Report::showing(job, &outcome, &[outcome.summary()], &verdict, format))
 }

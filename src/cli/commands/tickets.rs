@@ -2,7 +2,6 @@
 
 use cardtally::tickets::{Counts, Rules, Strips};
 use cardtally::{BigUint, Sizes};
-use serde_json::{Value, json};
 
 use crate::counting::CountingArgs;
 use crate::failure::Result;
@@ -72,16 +71,6 @@ impl Present for Rules {
         Table::new(row!["Tickets", grouped(&counts.count)], by_full.chain(last)).aligned("<>")
     }
 
-    fn json(&self, counts: &Counts, _: bool) -> Value {
-        json!({
-            "count": counts.count.to_string(),
-            "layouts": counts.layouts.to_string(),
-            "by_full_columns": strings(&counts.by_full_columns),
-            "exactly_one_full": counts.exactly_one_full.to_string(),
-            "any_full": counts.any_full.to_string(),
-        })
-    }
-
     fn csv(&self, counts: &Counts, _: bool) -> Table {
         let mut header = row!["count", "layouts", "exactly_one_full", "any_full"];
         header.extend((0..counts.by_full_columns.len()).map(|full| format!("full_columns_{full}")));
@@ -93,10 +82,6 @@ impl Present for Rules {
 impl Present for Strips {
     fn text(&self, count: &BigUint, _: bool) -> String {
         format!("Strips of {} tickets, in order  {}\n", self.tickets(), grouped(count))
-    }
-
-    fn json(&self, count: &BigUint, _: bool) -> Value {
-        json!({ "count": count.to_string(), "tickets_per_strip": self.tickets() })
     }
 
     fn csv(&self, count: &BigUint, _: bool) -> Table {

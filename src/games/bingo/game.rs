@@ -5,11 +5,12 @@ use num_bigint::{BigInt, BigUint};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::odds::Odds;
-use super::pattern::{Face, Goal};
+use super::odds::{Chance, Odds};
+use super::pattern::{Face, Goal, Pattern};
 use super::{cards, formula, plan, reference, sets::Sets};
 use crate::count::{Answering, Countable, Estimate, Job, Method, parse_rules};
 use crate::error::{Error, fail};
+use crate::json::extend;
 use crate::problem::{Mend, Problem, Result, Setting, refuse};
 use crate::watch::{Stopped, Watch};
 
@@ -128,6 +129,21 @@ impl Game {
         self.cards
     }
 
+    /// What a prize of this game is called, such as `two lines`.
+    pub fn prize_name(&self, odds: &Odds) -> String {
+        let pattern = &self.goal().pattern;
+        match (self.card(), odds.lines) {
+            (_, 1) if *pattern != Pattern::default() => format!("the pattern {pattern}"),
+            (_, lines) if *pattern != Pattern::default() => {
+                format!("{lines} at once of the pattern {pattern}")
+            }
+            (_, 1) => "one line".to_owned(),
+            (_, 2) => "two lines".to_owned(),
+            (Card::Ticket, _) => "full house".to_owned(),
+            (_, lines) => format!("{lines} lines"),
+        }
+    }
+
     fn odds(&self, sets: &Sets, sums: &[BigInt], watch: &Watch) -> Result<Odds, Stopped> {
         let mut winning_by_marks = vec![BigUint::ZERO; sets.cells() as usize + 1];
         for (bin, sum) in sums.iter().enumerate() {
@@ -223,5 +239,24 @@ impl Answering for Game {
     fn answer(&self, sums: &[BigInt], watch: &Watch) -> Result<Vec<Odds>> {
         let each = sums.chunks(self.prizes[0].bins());
         self.prizes.iter().zip(each).map(|(sets, sums)| Ok(self.odds(sets, sums, watch)?)).collect()
+    }
+
+    fn json(&self, prizes: &Vec<Odds>, is_whole: bool) -> Value {
+        let asked =
+            prizes.iter().find(|odds| odds.lines == self.goal().lines.get()).unwrap_or(&prizes[0]);
+        let mut json = asked.json(is_whole);
+        json["exact"] = (self.cards() == 1).into();
+        if self.cards() > 1 {
+            json["accuracy"] = Chance::ACCURACY.into();
+        }
+        if self.card() == Card::Ticket {
+            let named = |odds: &Odds| {
+                let mut json = json!({ "name": self.prize_name(odds), "lines": odds.lines });
+                extend(&mut json, odds.json(is_whole));
+                json
+            };
+            json["prizes"] = prizes.iter().map(named).collect();
+        }
+        json
     }
 }

@@ -1,9 +1,13 @@
 //! From winning sets of marks to the chance of a win by each call.
 
+use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
+use crate::json::{Decimal, extend, fraction};
 use crate::math::binomial;
 
 /// A chance or a mean.
@@ -14,6 +18,11 @@ pub struct Chance {
     pub value: f64,
     /// The reduced fraction, for one card.
     pub exact: Option<BigRational>,
+}
+
+impl Chance {
+    /// How good a value that is not exact is, in words.
+    pub const ACCURACY: &str = "floating point, good to about 12 significant digits";
 }
 
 impl From<BigRational> for Chance {
@@ -60,6 +69,24 @@ impl Odds {
         }
     }
 
+    /// Unless it `is_whole` it is a shard's, and has only the winning sets.
+    pub(super) fn json(&self, is_whole: bool) -> Value {
+        let mut json =
+            json!({ "winning_by_marks": self.winning_by_marks.iter().map(Decimal).collect_vec() });
+        let exact = |chance: &Chance| chance.exact.as_ref().map(fraction);
+        let call = |(call, won): (usize, &Chance)| json!({ "call": call, "probability": won.value, "fraction": exact(won) });
+        if is_whole {
+            let derived = json!({
+                "by_call": self.by_call.iter().enumerate().map(call).collect_vec(),
+                "mean_calls": self.mean_calls.value,
+                "mean_calls_fraction": exact(&self.mean_calls),
+                "median_call": self.median_call,
+            });
+            extend(&mut json, derived);
+        }
+        json
+    }
+
     pub(super) fn from_floats(
         lines: u32,
         winning_by_marks: Vec<BigUint>,
@@ -73,5 +100,11 @@ impl Odds {
             median_call: by_call.partition_point(|&won| won < 0.5),
             by_call: by_call.into_iter().map(inexact).collect(),
         }
+    }
+}
+
+impl Serialize for Odds {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.json(true).serialize(to)
     }
 }

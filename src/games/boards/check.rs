@@ -5,6 +5,8 @@ use std::{collections::hash_map::Entry, sync::Arc};
 use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::board::{Board, Cell};
 use super::calls::{Calls, LETTERS};
@@ -12,6 +14,7 @@ use super::validity;
 use crate::error::{Error, Result, fail};
 use crate::games::bingo::{Face, Goal, Line};
 use crate::games::tickets::{Numbering, Rules, Ticket};
+use crate::json::Decimal;
 
 /// Whether a row, a column or either diagonal is all `"x"`, in either case. The centre is not free.
 ///
@@ -45,7 +48,7 @@ pub enum Mark {
 }
 
 /// How a board stands after all the calls.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
     /// Whether it has met the goal.
@@ -55,8 +58,10 @@ pub struct Verdict {
     /// The call that won, from 1; 0 if it had won before any. `None` without calls or a win.
     pub won_at_call: Option<usize>,
     /// The state of each cell.
+    #[serde(skip)]
     pub marks: Vec<Vec<Mark>>,
     /// What is said only of a ticket.
+    #[serde(flatten)]
     pub ticket: Option<TicketVerdict>,
 }
 
@@ -72,6 +77,19 @@ pub struct TicketVerdict {
     pub full_house: bool,
     /// The call that made it so, as for [`Verdict::won_at_call`].
     pub full_house_at_call: Option<usize>,
+}
+
+impl Serialize for TicketVerdict {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        let json = json!({
+            "valid": self.faults.is_empty(),
+            "faults": self.faults,
+            "index": self.index.as_ref().map(Decimal),
+            "full_house": self.full_house,
+            "full_house_at_call": self.full_house_at_call,
+        });
+        json.serialize(to)
+    }
 }
 
 /// Checks boards against one goal and one list of calls.

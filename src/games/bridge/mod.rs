@@ -10,6 +10,7 @@
 //! ```
 
 mod cards;
+mod json;
 mod odds;
 mod plan;
 mod predeal;

@@ -111,6 +111,10 @@ impl Answering for Script {
         }
         Ok(Odds::new(&self.tree, &layout, sums))
     }
+
+    fn json(&self, odds: &Odds, is_whole: bool) -> Value {
+        odds.json(is_whole)
+    }
 }
 
 #[cfg(test)]

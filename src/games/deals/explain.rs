@@ -1,11 +1,12 @@
 //! The formula, written out with a deck's own numbers.
 
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::{Deck, deck::Suit};
 
 /// A deck's count as a formula.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Explanation {
     /// In words and symbols.

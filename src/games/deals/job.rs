@@ -4,12 +4,13 @@ use std::slice;
 
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Deck, formula, plan, reference};
 use crate::count::{Answering, Countable, Estimate, Job, Method, parse_rules};
 use crate::error::Error;
+use crate::json::{Decimal, decimal};
 use crate::problem::{Mend, Problem, Result, Setting, refuse};
 use crate::watch::Watch;
 
@@ -22,12 +23,13 @@ pub struct Table {
 }
 
 /// One row of a [`Table`].
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct TableRow {
     /// The cards told apart in each suit; in a shorter suit, all of them.
     pub unique: u32,
     /// The deals.
+    #[serde(serialize_with = "decimal")]
     pub count: BigUint,
 }
 
@@ -121,6 +123,10 @@ impl Answering for Deck {
     fn answer(&self, sums: &[BigInt], _: &Watch) -> Result<BigUint> {
         Ok(sums[0].magnitude().clone())
     }
+
+    fn json(&self, count: &BigUint, _: bool) -> Value {
+        json!({ "count": Decimal(count), "undealt": self.undealt() })
+    }
 }
 
 impl Job for Table {
@@ -164,5 +170,9 @@ impl Answering for Table {
         let row =
             |(unique, sum): (u32, &BigInt)| TableRow { unique, count: sum.magnitude().clone() };
         Ok((0..).zip(sums).map(row).collect())
+    }
+
+    fn json(&self, rows: &Vec<TableRow>, _: bool) -> Value {
+        json!({ "table": rows, "undealt": self.deck().undealt() })
     }
 }

@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 use num_bigint::BigUint;
+use serde::Serialize;
 
 use super::weights::{self, START, WeightTable};
 use super::{Deck, estimate};
 use crate::error::{Result, fail};
+use crate::json::decimal;
 use crate::math::multinomial;
 use crate::watch::{Stopped, Watch};
 
@@ -14,36 +16,41 @@ const MAX_SECONDS: f64 = 20.0;
 const MAX_BYTES: f64 = 5e8;
 
 /// The tables of one suit.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Weights {
     /// How the unique cards can be split among the hands, most uneven first.
     pub honours: Vec<HonourSplit>,
     /// How the whole suit can be split among the hands, most even first.
+    #[serde(rename = "weights")]
     pub patterns: Vec<SuitPattern>,
 }
 
 /// A split of the unique cards, such as 3-1-1-0.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct HonourSplit {
     /// The numbers of unique cards, descending.
     pub pattern: Vec<u32>,
     /// The ways to choose the cards, once it is known which hand gets how many.
+    #[serde(serialize_with = "decimal")]
     pub combinations: BigUint,
     /// The ways to say which hand gets how many, among those that the hands have room for.
+    #[serde(serialize_with = "decimal")]
     pub permutations: BigUint,
     /// Their product.
+    #[serde(serialize_with = "decimal")]
     pub count: BigUint,
 }
 
 /// A split of a suit, such as 4-4-3-2.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct SuitPattern {
     /// The lengths, descending.
     pub pattern: Vec<u32>,
     /// The ways to place the unique cards within them.
+    #[serde(rename = "count", serialize_with = "decimal")]
     pub weight: BigUint,
 }
 

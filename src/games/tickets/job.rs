@@ -1,26 +1,33 @@
 //! Tickets, and strips of them, as jobs.
 
 use num_bigint::{BigInt, BigUint};
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{Rules, StripNumbering, Strips, formula, plan, reference};
 use crate::count::{Answering, Cost, Countable, Estimate, Job, Method, Tally, parse_rules};
+use crate::json::{Decimal, decimal, decimals};
 use crate::problem::Result;
 use crate::watch::Watch;
 
 /// How many tickets there are.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Counts {
     /// All tickets.
+    #[serde(serialize_with = "decimal")]
     pub count: BigUint,
     /// The layouts that at least one ticket has.
+    #[serde(serialize_with = "decimal")]
     pub layouts: BigUint,
     /// The tickets with no full column, with one, and so on. A full column has a number in every row.
+    #[serde(serialize_with = "decimals")]
     pub by_full_columns: Vec<BigUint>,
     /// The tickets with exactly one full column.
+    #[serde(serialize_with = "decimal")]
     pub exactly_one_full: BigUint,
     /// The tickets with at least one.
+    #[serde(serialize_with = "decimal")]
     pub any_full: BigUint,
 }
 
@@ -70,6 +77,10 @@ impl Answering for Rules {
             by_full_columns,
         })
     }
+
+    fn json(&self, counts: &Counts, _: bool) -> Value {
+        json!(counts)
+    }
 }
 
 impl Job for Strips {
@@ -109,5 +120,9 @@ impl Answering for Strips {
 
     fn answer(&self, sums: &[BigInt], _: &Watch) -> Result<BigUint> {
         Ok(sums[0].magnitude().clone())
+    }
+
+    fn json(&self, count: &BigUint, _: bool) -> Value {
+        json!({ "count": Decimal(count), "tickets_per_strip": self.tickets() })
     }
 }

@@ -1,22 +1,25 @@
 //! The figures that `verify` expects, with their sources. No count is answered from them.
 
-use cardtally::bingo::{Card, Game, Goal};
-use cardtally::{
-    Backend, Counter, Job, Result, Run, Sizes, bridge::Script, deals::Deck, tickets::Rules,
-};
-
-use crate::numbers::fraction;
+use crate::backend::Backend;
+use crate::count::Job;
+use crate::driver::Counter;
+use crate::games::bingo::{Card, Game, Goal};
+use crate::games::{bridge::Script, deals::Deck, tickets::Rules};
+use crate::json::fraction;
+use crate::outcome::Run;
+use crate::problem::Result;
+use crate::sizes::Sizes;
 
 type Recount = dyn Fn(&mut Counter, Backend) -> Result<(Vec<String>, Run)>;
 
 /// One count, and the figures that it must give.
-pub struct Case {
-    pub source: &'static str,
+pub(super) struct Case {
+    pub(super) source: &'static str,
     /// The name and the expected value of each.
-    pub figures: Vec<(String, &'static str)>,
+    pub(super) figures: Vec<(String, &'static str)>,
     /// The backends that can do it in a second or two.
-    pub backends: &'static [Backend],
-    pub recount: Box<Recount>,
+    pub(super) backends: &'static [Backend],
+    pub(super) recount: Box<Recount>,
 }
 
 const VISITING: &[Backend] = &[Backend::Gpu, Backend::Cpu, Backend::Reference];
@@ -50,19 +53,19 @@ fn case<J: Job<Answer: Send> + 'static>(
     read: fn(&J::Answer) -> Vec<String>,
 ) -> Case {
     let recount = move |counter: &mut Counter, backend| {
-        let mut outcome = counter.count(&job, backend)?;
+        let mut outcome = counter.count_checked(&job, backend)?;
         Ok((read(&outcome.answer), outcome.runs.remove(0)))
     };
     let figures = figures.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
     Case { source, figures, backends, recount: Box::new(recount) }
 }
 
-pub fn cases() -> Result<Vec<Case>> {
+pub(super) fn cases() -> Result<Vec<Case>> {
     let tickets = [
         ("UK tickets", "3669688706217187500"),
-        ("  exactly one full column", "1957437874940625000"),
-        ("  at least one", "2494937545340625000"),
-        ("  valid layouts", "735210"),
+        ("exactly one full column", "1957437874940625000"),
+        ("at least one", "2494937545340625000"),
+        ("valid layouts", "735210"),
     ];
     let mut cases = vec![case(
         "Curnow (2014); Mathematics Stack Exchange 510693",
@@ -116,7 +119,7 @@ pub fn cases() -> Result<Vec<Case>> {
     }
 
     let game = |card: Card| Game::new(card, Goal::default(), card.usual_balls(), 1);
-    let bingo = [("Bingo, a line by call 20", "0.022874"), ("  mean calls", "8491934/205275")];
+    let bingo = [("Bingo, a line by call 20", "0.022874"), ("mean calls", "8491934/205275")];
     cases.push(case(
         "Durango Bill; Wizard of Odds",
         &bingo,

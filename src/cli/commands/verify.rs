@@ -1,0 +1,159 @@
+//! `cardtally verify`
+
+use cardtally::verify::{Figure, Recount, Verification};
+use cardtally::{Adapter, Backend, Choice, Counter, Options, Run};
+use itertools::Itertools;
+use serde_json::json;
+
+use crate::counting::MachineArgs;
+use crate::failure::{Result, tell};
+use crate::numbers::{self, grouped};
+use crate::output::Output;
+use crate::signals::catch_signals;
+use crate::table::{Table, or_blank, row};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// all, or a list of gpu, cpu, reference and formula
+    #[arg(long, default_value = "all")]
+    backend: Choice,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<()> {
+    catch_signals(false)?;
+    let options = args.machine.options();
+    let named = if let Choice::These(these) = &args.backend { Some(&these[..]) } else { None };
+    let mut contenders = Vec::new();
+    for &backend in named.unwrap_or(Backend::ALL) {
+        let each = if backend == Backend::Gpu {
+            on_each_adapter(&options, named.is_some())?
+        } else {
+            vec![options.clone()]
+        };
+        for options in each {
+            contenders.push((backend, Counter::new(options)?));
+        }
+    }
+    let verification = Verification::run(&mut contenders)?;
+    let figures = &verification.figures;
+    let printed = out.report(|| text(figures), || json!(verification), || csv(figures));
+    verification.verdict()?;
+    printed
+}
+
+/// Those that are named, or else every one. There may be none, unless `gpu` `is_required`.
+fn on_each_adapter(options: &Options, is_required: bool) -> Result<Vec<Options>> {
+    let adapters = cardtally::adapters();
+    let is_named = options.adapter.is_some() || std::env::var_os("WGPU_ADAPTER_NAME").is_some();
+    let picked = match Adapter::pick_several(&adapters, options.adapter.as_deref()) {
+        Err(problem) if adapters.is_empty() && !is_required && options.adapter.is_none() => {
+            tell("note", format_args!("gpu was left out: {}", problem.cause()));
+            Vec::new()
+        }
+        Ok(_) if !is_named => adapters.iter().collect(),
+        picked => picked?,
+    };
+    let on = |adapter: &Adapter| {
+        let mut options = options.clone();
+        options.adapter = Some(adapter.number.to_string());
+        options
+    };
+    Ok(picked.into_iter().map(on).collect())
+}
+
+/// The heading of a run's column.
+fn contender(run: &Run) -> String {
+    run.adapter
+        .as_ref()
+        .map_or(run.backend.to_string(), |adapter| format!("gpu {}", adapter.number))
+}
+
+fn text(figures: &[Figure]) -> String {
+    let shown =
+        |value: &str| if value.contains(['/', '.']) { value.to_owned() } else { grouped(value) };
+    let runs = figures.iter().flat_map(|figure| &figure.runs).map(|recount| &recount.run);
+    let columns = runs.unique_by(|run| contender(run)).collect_vec();
+    let line = |figure: &Figure| {
+        let time = |column: &&Run| match figure
+            .runs
+            .iter()
+            .find(|recount| contender(&recount.run) == contender(column))
+        {
+            _ if figure.is_continued => String::new(),
+            Some(recount) => numbers::time(recount.run.time),
+            None => "-".to_owned(),
+        };
+        let wrong = figure.runs.iter().filter(|recount| !recount.is_right);
+        let agreement = match wrong
+            .map(|wrong| format!("{} gave {}", contender(&wrong.run), shown(&wrong.result)))
+            .join(", ")
+        {
+            none if none.is_empty() => "ok".to_owned(),
+            wrong => format!("WRONG: {wrong}, not {}", shown(figure.expected)),
+        };
+        let name = format!("{}{}", if figure.is_continued { "  " } else { "" }, figure.name);
+        [
+            row![name, shown(&figure.runs[0].result)],
+            columns.iter().map(time).collect(),
+            vec![agreement],
+        ]
+        .concat()
+    };
+    let header = [
+        row!["Figure", "Result"],
+        columns.iter().map(|run| contender(run)).collect(),
+        row!["Agree"],
+    ]
+    .concat();
+    let table = Table::new(header, figures.iter().map(line))
+        .aligned(&format!("<>{}<", ">".repeat(columns.len())));
+    let tuned = columns.iter().filter(|run| matches!(run.backend, Backend::Gpu | Backend::Cpu));
+    let devices = tuned.map(|run| format!("{}: {}\n", contender(run), run.device)).join("");
+    let right =
+        figures.iter().filter(|figure| figure.runs.iter().all(|recount| recount.is_right)).count();
+    format!(
+        "{table}\n{devices}{right} of {} figures agree with their sources. A dash: too slow there, or no formula.\n",
+        figures.len()
+    )
+}
+
+fn csv(figures: &[Figure]) -> Table {
+    let rows = figures.iter().flat_map(|Figure { name, source, expected, runs, .. }| {
+        runs.iter().map(move |Recount { result, is_right, run, .. }| {
+            row![
+                name,
+                source,
+                expected,
+                run.backend,
+                run.device,
+                result,
+                run.time.as_secs_f64(),
+                or_blank(run.visited),
+                is_right
+            ]
+        })
+    });
+    Table::new(
+        row![
+            "figure", "source", "expected", "backend", "device", "result", "seconds", "visited",
+            "ok"
+        ],
+        rows,
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_figure_is_shown() {
+        let counter = Counter::new(Options::default()).unwrap();
+        let mut figures = Verification::run(&mut [(Backend::Formula, counter)]).unwrap().figures;
+        assert!(!text(&figures).contains("WRONG"));
+        (figures[3].runs[0].result, figures[3].runs[0].is_right) = ("735211".to_owned(), false);
+        assert!(text(&figures).contains("WRONG: formula gave 735,211, not 735,210"));
+    }
+}

@@ -1,0 +1,147 @@
+//! Recounts published figures, to show whether the backends of a machine can be trusted.
+
+mod figures;
+
+use itertools::Itertools;
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
+use crate::backend::Backend;
+use crate::driver::Counter;
+use crate::error::fail;
+use crate::json::Decimal;
+use crate::outcome::Run;
+use crate::problem::Result;
+
+/// The published figures, each with what the backends found.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Verification {
+    /// Those that at least one of the backends can count in a second or two.
+    pub figures: Vec<Figure>,
+}
+
+/// One published figure.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Figure {
+    /// What it is.
+    pub name: String,
+    /// Who published it, or a formula for it.
+    pub source: &'static str,
+    /// Its value.
+    pub expected: &'static str,
+    /// Whether it comes from the same count as the figure before it.
+    #[serde(skip)]
+    pub is_continued: bool,
+    /// One for each counter and backend that can count it.
+    pub runs: Vec<Recount>,
+}
+
+/// What one run found for a [`Figure`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Recount {
+    /// In the form of [`Figure::expected`].
+    pub result: String,
+    /// Whether it is the published value.
+    pub is_right: bool,
+    /// The count that gave it.
+    pub run: Run,
+}
+
+impl Verification {
+    /// Recounts every figure on each backend, with the counter that stands beside it.
+    ///
+    /// # Errors
+    /// If a count fails. A wrong figure is no error here: see [`Self::verdict`].
+    pub fn run(contenders: &mut [(Backend, Counter)]) -> Result<Self> {
+        let mut figures = Vec::new();
+        for case in figures::cases()? {
+            let able = contenders.iter_mut().filter(|(backend, _)| case.backends.contains(backend));
+            let counts: Vec<_> =
+                able.map(|(backend, counter)| (case.recount)(counter, *backend)).try_collect()?;
+            for (place, (name, expected)) in
+                case.figures.into_iter().enumerate().filter(|_| !counts.is_empty())
+            {
+                let recount = |(results, run): &(Vec<String>, Run)| {
+                    Recount::new(&results[place], expected, run)
+                };
+                let runs = counts.iter().map(recount).collect();
+                figures.push(Figure {
+                    name,
+                    source: case.source,
+                    expected,
+                    is_continued: place > 0,
+                    runs,
+                });
+            }
+        }
+        Ok(Self { figures })
+    }
+
+    /// Whether every run gave the published figure.
+    ///
+    /// # Errors
+    /// If not. The message names the backends and their devices.
+    pub fn verdict(&self) -> Result<()> {
+        let wrong =
+            self.figures.iter().flat_map(|figure| &figure.runs).filter(|recount| !recount.is_right);
+        let culprits = wrong
+            .map(|Recount { run, .. }| format!("{} ({})", run.backend, run.device))
+            .unique()
+            .join(", ");
+        if !culprits.is_empty() {
+            fail!(
+                Disagreement,
+                "wrong figures came from {culprits}; do not trust their counts on this machine"
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Recount {
+    fn new(result: &str, expected: &str, run: &Run) -> Self {
+        Self { result: result.to_owned(), is_right: result == expected, run: run.clone() }
+    }
+}
+
+impl Serialize for Verification {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        json!({ "ok": self.verdict().is_ok(), "figures": self.figures }).serialize(to)
+    }
+}
+
+impl Serialize for Recount {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut json = json!(self.run);
+        json["visited"] = json!(self.run.visited.map(Decimal));
+        json["result"] = json!(self.result);
+        json["ok"] = self.is_right.into();
+        json.serialize(to)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Error;
+
+    #[test]
+    fn a_wrong_figure_fails() {
+        let run = Run::on(Backend::Formula, "formula", "CPU".to_owned(), None);
+        let runs = vec![Recount::new("37478624", "37478625", &run)];
+        let figure = Figure {
+            name: "Deals".into(),
+            source: "",
+            expected: "37478625",
+            is_continued: false,
+            runs,
+        };
+        let verification = Verification { figures: vec![figure] };
+        assert!(matches!(verification.verdict().unwrap_err().cause(), Error::Disagreement(_)));
+        let json = json!(verification);
+        assert_eq!([&json["ok"], &json["figures"][0]["runs"][0]["ok"]], [false, false]);
+    }
+}
