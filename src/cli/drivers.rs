@@ -1,6 +1,13 @@
-//! Spares the user the noise that Mesa makes on a machine without a display.
+//! What GPU drivers need of the process, as it starts and as it ends.
 
-use std::{env, path::Path};
+use std::{
+    env,
+    path::Path,
+    process::ExitCode,
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use crate::failure::INTERRUPTED;
 
 /// Mesa prints an error if `XDG_RUNTIME_DIR` is unset, though it needs no display.
 ///
@@ -13,4 +20,19 @@ pub fn quieten() {
         // SAFETY: only another thread could read the environment meanwhile, and there is none yet.
         unsafe { env::set_var(NAME, "/nonexistent") };
     }
+}
+
+/// Whether a GPU has hung or been lost, and so may have been left open.
+static IS_IN_DOUBT: AtomicBool = AtomicBool::new(false);
+
+pub fn doubt() {
+    IS_IN_DOUBT.store(true, Ordering::Relaxed);
+}
+
+/// Ends the program. An orderly exit unloads the drivers, which can hang or crash if one is still busy.
+pub fn exit(status: u8) -> ExitCode {
+    if status == INTERRUPTED || IS_IN_DOUBT.load(Ordering::Relaxed) {
+        signal_hook::low_level::exit(status.into());
+    }
+    status.into()
 }

@@ -1,6 +1,6 @@
 //! How a command fails, and the exit status that says so.
 
-use std::{fmt::Display, io, process::ExitCode};
+use std::{fmt::Display, io};
 
 use cardtally::{Error, Problem, escape_controls};
 
@@ -20,11 +20,12 @@ impl Failure {
         Error::Input(message.to_string()).into()
     }
 
-    pub fn report(self) -> ExitCode {
+    /// Says why, and returns the exit status.
+    pub fn report(self) -> u8 {
         let (status, message) = match self {
             // The reader has all that it wants.
             Self::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
-                return ExitCode::SUCCESS;
+                return 0;
             }
             Self::Output(cause) => (2, format!("cannot write the result: {cause}")),
             Self::Library(problem) => match problem.cause() {
@@ -34,11 +35,7 @@ impl Failure {
             },
         };
         tell("error", message);
-        if matches!(status, 3 | INTERRUPTED) {
-            // A thread may still be inside a GPU's driver, which an orderly exit would unload.
-            signal_hook::low_level::exit(status.into());
-        }
-        ExitCode::from(status)
+        status
     }
 }
 

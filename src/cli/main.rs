@@ -37,10 +37,13 @@ fn main() -> ExitCode {
     let mut out = Output::new(cli.format);
     let status = run(cli.command, &mut out);
     let flushed = out.flush();
-    status.and_then(|status| flushed.map(|()| status)).unwrap_or_else(failure::Failure::report)
+    drivers::exit(
+        status.and_then(|status| flushed.map(|()| status)).unwrap_or_else(failure::Failure::report),
+    )
 }
 
-fn run(command: Command, out: &mut Output) -> Result<ExitCode> {
+/// Returns the exit status.
+fn run(command: Command, out: &mut Output) -> Result<u8> {
     match command {
         Command::Check(args) => return commands::check::run(&args, out),
         Command::Tickets(args) => commands::tickets::run(&args, out),
@@ -58,5 +61,5 @@ fn run(command: Command, out: &mut Output) -> Result<ExitCode> {
             out.styled(&String::from_utf8_lossy(&script))
         }
     }?;
-    Ok(ExitCode::SUCCESS)
+    Ok(0)
 }

@@ -6,10 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use cardtally::{Event, Progress, count::Stage};
+use cardtally::{Event, Progress, count::Stage, device::Fault};
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::failure::tell;
+use crate::{drivers, failure::tell};
 
 /// A short count shows no bar.
 const QUIET: Duration = Duration::from_secs(1);
@@ -52,6 +52,9 @@ impl Meter {
         let (kind, message) = match event {
             Event::Stage(stage, done) => return self.show_stage(stage, done),
             Event::Fault { adapter, fault, retired, .. } => {
+                if matches!(fault, Fault::Lost(_) | Fault::Hung) {
+                    drivers::doubt();
+                }
                 let next = if retired {
                     "It takes no further part"
                 } else {

@@ -6,7 +6,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::lease::{Allowance, Lease, ListId, Tile};
+use super::lease::{Allowance, HasList, Lease};
 use super::plan::{Join, Plan};
 
 /// Remembers the latest join, since the next lease usually starts there.
@@ -17,13 +17,12 @@ pub(super) struct Cursor {
 
 impl Cursor {
     /// A lease from the start of a range that is not empty. It has no tiles if no row starts there.
-    /// `has_list` says whether the device has a list already, or will have by then.
     pub(super) fn lease(
         &mut self,
         plan: &Arc<Plan>,
         range: Range<u128>,
         allowance: Allowance,
-        has_list: &mut dyn FnMut(&ListId) -> bool,
+        mut has_list: Option<HasList>,
     ) -> Lease {
         let mut join = plan.join_at(range.start, self.join.take());
         let mut lease = Lease::empty(Arc::clone(plan), join.section, range.start);
@@ -33,8 +32,7 @@ impl Cursor {
             if join.section != lease.section {
                 break;
             }
-            let (ranks, into_row) = locate(&join, section.tile_side().into(), position);
-            let [rows, columns] = ranks;
+            let ([rows, columns], into_row) = locate(&join, section.tile_side().into(), position);
             let width = columns.end - columns.start;
             if into_row > 0 {
                 position += width - into_row;
@@ -42,12 +40,7 @@ impl Cursor {
             }
             let height = (rows.end - rows.start).min((range.end - position).div_ceil(width));
             position += height * width;
-            let ranks = [rows.start..rows.start + height, columns];
-            let lists = [0, 1].map(|side| {
-                let name = section.list_name(&join.key, side)?;
-                Some(ListId { section: lease.section_id(), name, ranks: ranks[side].clone() })
-            });
-            lease.push(Tile { join: join.key.clone(), ranks, lists }, has_list);
+            lease.push(join.key.clone(), [rows.start..rows.start + height, columns], &mut has_list);
         }
         self.join = Some(join);
         lease.range.end = position.min(range.end);
@@ -80,7 +73,7 @@ mod tests {
     use itertools::{Itertools, iproduct};
 
     use super::*;
-    use crate::count::{JoinKey, Section, Watch};
+    use crate::count::{JoinKey, Section, Tile, Watch};
     use crate::kernel::{Block, Kernel, List, Segment};
     use crate::watch::Stopped;
 
@@ -133,7 +126,7 @@ mod tests {
             let (mut pairs, mut cursor) = (Vec::new(), Cursor::default());
             for mut range in [second..total, 0..first, first..second] {
                 while !range.is_empty() {
-                    let lease = cursor.lease(&plan, range.clone(), allowance, &mut |_| false);
+                    let lease = cursor.lease(&plan, range.clone(), allowance, None);
                     range.start = lease.range.end;
                     for Tile { join, ranks: [rows, columns], .. } in lease.tiles {
                         let lengths =

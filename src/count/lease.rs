@@ -1,6 +1,9 @@
 //! A range of a count that is out with a device, and what comes back.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use super::plan::Plan;
 use super::section::{JoinKey, Section};
@@ -15,8 +18,8 @@ const STEPS_PER_ENTRY: u64 = 64;
 pub(crate) struct Tile {
     pub(crate) join: JoinKey,
     pub(crate) ranks: [Range<u128>; 2],
-    /// For each side, if the section names its list.
-    pub(crate) lists: [Option<ListId>; 2],
+    /// Worked out when first needed, which on `cpu` is once the count is no longer locked.
+    list_ids: [OnceLock<Option<ListId>>; 2],
 }
 
 /// Equal only for lists with the same words.
@@ -24,9 +27,12 @@ pub(crate) struct Tile {
 pub(crate) struct ListId {
     /// The plan's id, and the section's place in it.
     pub(crate) section: (u64, usize),
-    pub(super) name: u128,
-    pub(super) ranks: Range<u128>,
+    name: u128,
+    ranks: Range<u128>,
 }
+
+/// Says whether a device has a list already, or will have by the time that it is needed.
+pub(crate) type HasList<'a> = &'a mut dyn FnMut(&ListId) -> bool;
 
 impl Tile {
     pub(crate) fn entries(&self, side: usize) -> u64 {
@@ -71,10 +77,21 @@ impl Lease {
         Self { plan, section, range: start..start, tiles: Vec::new(), pairs: 0, spent }
     }
 
-    pub(super) fn push(&mut self, tile: Tile, has_list: &mut dyn FnMut(&ListId) -> bool) {
+    pub(super) fn push(
+        &mut self,
+        join: JoinKey,
+        ranks: [Range<u128>; 2],
+        has_list: &mut Option<HasList>,
+    ) {
+        let tile = Tile { join, ranks, list_ids: Default::default() };
+        let is_there = [0, 1].map(|side| {
+            has_list
+                .as_mut()
+                .is_some_and(|has_list| self.list_id(&tile, side).is_some_and(has_list))
+        });
         let (section, spent) = (&self.plan.sections[self.section], &mut self.spent);
         let pairs = tile.entries(0) * tile.entries(1);
-        for side in (0..2).filter(|&side| !tile.lists[side].as_ref().is_some_and(&mut *has_list)) {
+        for side in (0..2).filter(|&side| !is_there[side]) {
             spent.words += section.most_words(tile.entries(side));
             spent.steps += STEPS_PER_ENTRY * tile.entries(side);
         }
@@ -96,6 +113,15 @@ impl Lease {
     /// As in [`ListId::section`].
     pub(crate) fn section_id(&self) -> (u64, usize) {
         (self.plan.id, self.section)
+    }
+
+    /// If the section names that list.
+    pub(crate) fn list_id<'a>(&self, tile: &'a Tile, side: usize) -> Option<&'a ListId> {
+        let id =
+            |name| ListId { section: self.section_id(), name, ranks: tile.ranks[side].clone() };
+        tile.list_ids[side]
+            .get_or_init(|| self.section().list_name(&tile.join, side).map(id))
+            .as_ref()
     }
 
     pub(crate) fn list(&self, tile: &Tile, side: usize, watch: &Watch) -> Result<List, Stopped> {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::cursor::Cursor;
 use super::estimates::Estimates;
 use super::job::{Countable, Job, settle};
-use super::lease::{Allowance, Lease, ListId, Sums};
+use super::lease::{Allowance, HasList, Lease, Sums};
 use super::method::{Method, Tally};
 use super::record::{Identity, Record, Saved};
 use super::{ledger::Ledger, plan::Plan, shard::Shard};
@@ -104,14 +104,13 @@ impl Count {
 
     /// Hands out work of about so many multiply-adds, unless all that is left is out already.
     pub fn lease(&mut self, steps: u64) -> Option<Lease> {
-        self.lease_for(Allowance { steps, words: 1 << 18, blocks: 1 << 12 }, &mut |_| false)
+        self.lease_for(Allowance { steps, words: 1 << 18, blocks: 1 << 12 }, None)
     }
 
-    /// `has_list` says whether the device has a list already, or will have by then.
     pub(crate) fn lease_for(
         &mut self,
         allowance: Allowance,
-        has_list: &mut dyn FnMut(&ListId) -> bool,
+        has_list: Option<HasList>,
     ) -> Option<Lease> {
         let lease = self.cursor.lease(&self.plan, self.ledger.first_open()?, allowance, has_list);
         self.ledger.lease_until(lease.range.end);

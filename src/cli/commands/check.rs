@@ -1,6 +1,6 @@
 //! `cardtally check`
 
-use std::{fmt::Write, path::PathBuf, process::ExitCode};
+use std::{fmt::Write, path::PathBuf};
 
 use cardtally::boards::{self, Board, Calls, Cell, Checker, Mark, Verdict};
 use itertools::Itertools;
@@ -30,7 +30,8 @@ pub struct Args {
     rules: RulesArgs,
 }
 
-pub fn run(args: &Args, out: &mut Output) -> Result<ExitCode> {
+/// Returns the exit status.
+pub fn run(args: &Args, out: &mut Output) -> Result<u8> {
     let calls = calls(args)?;
     if calls == Some(Calls::default()) {
         tell("note", "the list of calls is empty");
@@ -68,9 +69,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<ExitCode> {
     };
     if args.exit_status && !checked.iter().any(|(_, verdict)| verdict.bingo) {
         // Even if nobody read the output.
-        return Ok(ExitCode::FAILURE);
+        return Ok(1);
     }
-    printed.map(|()| ExitCode::SUCCESS)
+    printed.map(|()| 0)
 }
 
 fn calls(args: &Args) -> Result<Option<Calls>> {

@@ -78,7 +78,7 @@ impl Cpu {
         side: usize,
         watch: &Watch,
     ) -> Result<Arc<List>, Stopped> {
-        let Some(id) = &tile.lists[side] else {
+        let Some(id) = lease.list_id(tile, side) else {
             return lease.list(tile, side, watch).map(Arc::new);
         };
         if let Some(list) = self.kept.read().unwrap_or_else(PoisonError::into_inner).lists.get(id) {

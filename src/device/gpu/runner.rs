@@ -111,7 +111,7 @@ impl Gpu {
             blocks: LEASE_BLOCKS,
         };
         let mut new = FxHashSet::default();
-        count.lease_for(allowance, &mut |id| self.store.has(id) || !new.insert(id.clone()))
+        count.lease_for(allowance, Some(&mut |id| self.store.has(id) || !new.insert(id.clone())))
     }
 
     /// Visits every layout of a lease, and checks what the device found.

@@ -5,14 +5,14 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::count::{Lease, ListId};
 use crate::kernel::Segment;
 use crate::watch::{Stopped, Watch};
 
 /// The new lists of one lease stop at this many words, or pass it by one tile's, which are fewer.
-pub(super) const LEASE_WORDS: usize = 6 << 20;
+pub(super) const LEASE_WORDS: usize = 3 << 20;
 /// Each kept list takes some of the host's memory too.
 const MAX_LISTS: usize = 1 << 18;
 
@@ -64,11 +64,11 @@ impl Store {
         if self.section != lease.section_id() {
             *self = Self { section: lease.section_id(), ..Self::new(self.capacity) };
         }
-        let id = |place: usize| lease.tiles[place / 2].lists[place % 2].as_ref();
+        let id = |place: usize| lease.list_id(&lease.tiles[place / 2], place % 2);
         let places = 0..2 * lease.tiles.len();
         let mut lists: Vec<_> =
             places.clone().map(|place| self.kept.get(id(place)?).cloned()).collect();
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let is_missing =
             |&place: &usize| lists[place].is_none() && id(place).is_none_or(|id| seen.insert(id));
         let mut missing: Vec<_> = places.filter(is_missing).collect();

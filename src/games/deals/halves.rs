@@ -158,15 +158,26 @@ impl<W: Weight> Walk<'_, W> {
             return;
         }
         if let [room, last_room] = self.room[place.hand..] {
-            let first =
-                place.cards.saturating_sub(last_room) + std::mem::take(&mut self.skip) as u32;
-            let lengths = (first..place.cards.min(room) + 1).take(self.wanted - self.found.len());
-            self.found.extend(lengths.map(|length| {
-                let last = place.cards - length;
-                let in_a = a.step(a.step(states[0], length), last);
-                let in_b = b.step(b.step(states[1], room - length), last_room - last);
-                product.times(a.weight(in_a)).times(b.weight(in_b))
-            }));
+            let cards = place.cards;
+            let mut length =
+                cards.saturating_sub(last_room) + std::mem::take(&mut self.skip) as u32;
+            let end = (cards.min(room) + 1).min(length + (self.wanted - self.found.len()) as u32);
+            while length < end {
+                let (in_a, in_b) =
+                    ([length, cards - length], [room - length, last_room - (cards - length)]);
+                let ends = [
+                    a.step(a.step(states[0], in_a[0]), in_a[1]),
+                    b.step(b.step(states[1], in_b[0]), in_b[1]),
+                ];
+                // While all four holdings stay long, the weights stay the same.
+                let are_long = in_a[0] >= a.longest && in_b[1] >= b.longest;
+                let spare =
+                    in_a[1].saturating_sub(a.longest).min(in_b[0].saturating_sub(b.longest));
+                let alike = (end - length).min(1 + if are_long { spare } else { 0 });
+                let product = product.times(a.weight(ends[0])).times(b.weight(ends[1]));
+                self.found.extend(std::iter::repeat_n(product, alike as usize));
+                length += alike;
+            }
             return;
         }
         let room = self.room[place.hand];

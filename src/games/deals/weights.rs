@@ -20,7 +20,7 @@ pub(super) const START: State = 0;
 pub(super) struct WeightTable<W> {
     pub(super) cards: u32,
     /// Lengths beyond this one change nothing.
-    longest: u32,
+    pub(super) longest: u32,
     /// A row of `longest + 1` for each state. After the last hand it gives an index of `weights`.
     next: Vec<State>,
     weights: Vec<W>,
