@@ -61,10 +61,7 @@ impl Card {
         let request = handle.request_device(&wgpu::DeviceDescriptor {
             required_features: handle.features() & wanted,
             required_limits: handle.limits(),
-            // Blocks that hold the uploads of two leases are reused, where smaller ones are mapped anew.
-            memory_hints: wgpu::MemoryHints::Manual {
-                suballocated_device_memory_block_size: 64 << 20..128 << 20,
-            },
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         });
         let (device, queue) =

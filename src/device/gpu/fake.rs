@@ -12,7 +12,7 @@ use std::{
 
 use super::queue::{Pending, Poller, Queue, ReadBack};
 use super::schedule::Schedule;
-use super::{Fault, Gpu, store::LEASE_WORDS, totals};
+use super::{Fault, Gpu, store::MAX_NEW_WORDS, totals};
 use crate::{Adapter, count::Watch};
 
 /// What a fake card does with one lease.
@@ -88,7 +88,7 @@ impl Fake {
 impl Queue for Fake {
     fn capacity(&self) -> usize {
         // So little more than the least that a count of a few billion layouts fills it.
-        2 * LEASE_WORDS + 200_000
+        MAX_NEW_WORDS + 200_000
     }
 
     fn compile(&mut self, _: &str) -> Result<Pending<usize>, Fault> {

@@ -11,8 +11,10 @@ use crate::count::{Lease, ListId};
 use crate::kernel::Segment;
 use crate::watch::{Stopped, Watch};
 
-/// The new lists of one lease stop at this many words, or pass it by one tile's, which are fewer.
-pub(super) const LEASE_WORDS: usize = 3 << 20;
+/// The new lists of one lease stop at this many words, so that their memory is soon used again.
+pub(super) const LEASE_WORDS: usize = 1 << 20;
+/// The most that they can take, since the last tile may add two lists of under 2^20 words each.
+pub(super) const MAX_NEW_WORDS: usize = LEASE_WORDS + (2 << 20);
 /// Each kept list takes some of the host's memory too.
 const MAX_LISTS: usize = 1 << 18;
 
@@ -53,7 +55,7 @@ impl Store {
 
     /// Starts afresh if another lease might not fit.
     pub(super) fn make_room(&mut self) {
-        if self.kept_words + 2 * LEASE_WORDS > self.capacity || self.kept.len() > MAX_LISTS {
+        if self.kept_words + MAX_NEW_WORDS > self.capacity || self.kept.len() > MAX_LISTS {
             *self = Self::new(self.capacity);
         }
     }
