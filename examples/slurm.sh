@@ -1,15 +1,22 @@
 #!/usr/bin/env bash
 # Splits a count over a Slurm job array, and merges the shards once all have succeeded.
 #
-#   examples/slurm.sh FOLDER SHARDS deals --hands 4x52 --suits 4x52 --backend gpu
+#   examples/slurm.sh --gpus=1 --cpus-per-task=4 FOLDER SHARDS deals --hands 4x52 --suits 4x52 --backend gpu
+#
+# Options before FOLDER, each as --name=value, go to sbatch for the shards alone. What both jobs need
+# goes in variables such as SBATCH_PARTITION and SBATCH_ACCOUNT. The merge asks for no GPU.
 #
 # FOLDER and cardtally must be reachable from every node. The total ends up in FOLDER/total.json.
-# Set SBATCH_PARTITION, SBATCH_GPUS or SBATCH_TIMELIMIT to suit the cluster. If shards run out of
-# time, submit the same line again: each goes on from its checkpoint.
+# If shards run out of time, submit the same line again: each goes on from its checkpoint.
 set -euo pipefail
 
-if (($# < 3)); then
-    echo "usage: $0 FOLDER SHARDS COMMAND [FLAGS...]" >&2
+for_each_shard=(--parsable)
+while [[ ${1-} == --*=* ]]; do
+    for_each_shard+=("$1")
+    shift
+done
+if (($# < 3)) || [[ $1 == -* ]]; then
+    echo "usage: $0 [--SBATCH-OPTION=VALUE...] FOLDER SHARDS COMMAND [FLAGS...]" >&2
     exit 2
 fi
 folder=$1 shards=$2
@@ -18,7 +25,7 @@ cardtally=$(realpath "$(command -v cardtally)")
 mkdir -p "$folder"
 folder=$(realpath "$folder")
 
-array=$(sbatch --parsable --array="1-$shards" --output="$folder/%a.log" \
+array=$(sbatch "${for_each_shard[@]}" --array="1-$shards" --output="$folder/%a.log" \
     /dev/stdin "$folder" "$shards" "$cardtally" "$@" <<'EOF'
 #!/bin/sh
 name=$1/$SLURM_ARRAY_TASK_ID shard=$SLURM_ARRAY_TASK_ID/$2
@@ -27,6 +34,7 @@ exec "$@" --shard "$shard" --checkpoint "$name.checkpoint" --format json > "$nam
 EOF
 )
 
+unset "${!SBATCH_GPU@}" "${!SBATCH_GRES@}" SBATCH_CPUS_PER_GPU SBATCH_MEM_PER_GPU SBATCH_TRES_PER_TASK
 sbatch --dependency="afterok:${array%%;*}" --kill-on-invalid-dep=yes --output="$folder/merge.log" \
     /dev/stdin "$folder" "$cardtally" <<'EOF'
 #!/bin/sh

@@ -9,11 +9,21 @@ permissions:
   contents: read
 
 jobs:
-  check:
+  linux:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      # Clippy's warnings are denied, so its version is pinned.
-      - run: rustup toolchain install 1.95.0 --component clippy,rustfmt && rustup default 1.95.0
       - run: bash .ci/run
+
+  # The GPU tests run on whatever Metal or Direct3D adapter the runner has, and say if there is none.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-15, windows-2025]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo test --locked

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::shell::*;
 
-/// `tests/data/format-1` has, for each, a checkpoint from part of the way, and shard 2/3.
-const JOBS: [(&str, &str); 7] = [
+/// `tests/data/format-N` has, for each, a checkpoint from part of the way, and shard 2/3.
+const FORMAT_1: [(&str, &str); 7] = [
     ("tickets", "tickets"),
     ("deals", "deals --unique 9"),
     ("deals-uneven", "deals --hands 9,12,7 --suits 5,8,3,9,6 --unique 2,0,3,4,1"),
@@ -22,6 +22,12 @@ const JOBS: [(&str, &str); 7] = [
     ),
 ];
 
+/// Their checkpoints have gaps.
+const FORMAT_2: [(&str, &str); 2] = [
+    ("transposed", "deals --hands 7,5,4,6,3 --suits 9,8,8 --unique 0 --method transposed"),
+    ("bridge-odds", FORMAT_1[6].1),
+];
+
 fn without_run(mut result: Value) -> Value {
     let of_the_run = ["backend", "device", "seconds", "runs", "shards", "devices"];
     result.as_object_mut().unwrap().retain(|key, _| !of_the_run.contains(&key.as_str()));
@@ -29,12 +35,13 @@ fn without_run(mut result: Value) -> Value {
 }
 
 #[test]
-fn checkpoints_and_shards_of_format_1_still_open() {
-    for (name, arguments) in JOBS {
+fn checkpoints_and_shards_of_every_format_still_open() {
+    let jobs = FORMAT_1.map(|job| (1, job)).into_iter().chain(FORMAT_2.map(|job| (2, job)));
+    for (format, (name, arguments)) in jobs {
         let folder = tempfile::tempdir().unwrap();
         for kind in ["checkpoint", "shard"] {
             fs::copy(
-                format!("{ROOT}/tests/data/format-1/{name}.{kind}.json"),
+                format!("{ROOT}/tests/data/format-{format}/{name}.{kind}.json"),
                 folder.path().join(kind),
             )
             .unwrap();

@@ -87,6 +87,8 @@ fn csv_is_rectangular_and_labels_stay_text() {
     let text =
         run("cardtally bridge-odds --format csv -e 'action average \"=1+1, x\" 2, average -1'")
             .text();
+    let weights = run("cardtally deals --weights --explain --format csv").text();
+    assert!(weights.contains("deals,,,,800827437699287808,") && weights.contains("polcoef"));
     assert!(text.contains("average,\"'=1+1, x\",") && text.contains("average,'-1,"), "{text}");
 }
 
@@ -100,6 +102,9 @@ fn bad_input_and_jobs_past_a_limit_exit_2() {
         ("deals --backend tpu", "is no backend"),
         ("deals --shard 0/3", "from 1 to N"),
         ("deals --shard 1/2 --backend formula", "no shards"),
+        ("deals --method seats", "use --method join"),
+        ("deals --method formula --backend cpu", "use --backend formula"),
+        ("deals --method all --shard 1/2", "one method"),
         ("deals --threads 99999", "over the limit"),
         ("deals --hands 6x15 --suits 6x15 --backend cpu", "--backend formula"),
         ("deals --hands 64x1000 --suits 64x1000", "the limit is"),

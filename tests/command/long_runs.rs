@@ -1,5 +1,6 @@
 use std::{
     fs,
+    os::unix::fs::{MetadataExt, PermissionsExt},
     path::Path,
     process::{Child, Command, Stdio},
     thread::sleep,
@@ -76,6 +77,101 @@ fn a_count_that_is_killed_at_random_moments_resumes_to_the_right_total() {
         finished["visited"],
         json(&format!("cardtally {LONG} --backend formula --unique 0"))["count"]
     );
+}
+
+#[test]
+fn two_adapters_share_a_count_and_it_resumes_after_a_kill() {
+    let (_turn, adapters) = support::take_adapters();
+    if adapters.len() < 2 {
+        return;
+    }
+    let shared = json("cardtally deals --hands 4x19 --suits 4x19 --adapter 0,1");
+    let visited = |part: &Value| part["visited"].as_str().unwrap().parse::<u64>().unwrap();
+    let parts = [0, 1].map(|card| visited(&shared["devices"][card]));
+    assert!(parts.iter().all(|&part| part > 0) && parts[0] + parts[1] == visited(&shared));
+
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = folder.path().join("count.json");
+    let mut command = Command::new(BINARY);
+    command.args(LONG.split(' ')).args(["--adapter", "0,1", "--checkpoint"]).arg(&checkpoint);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while position(&checkpoint) == 0 && child.try_wait().unwrap().is_none() {
+        sleep(Duration::from_millis(20));
+    }
+    signal(child, "KILL");
+    let finished =
+        json(&format!("cardtally {LONG} --backend cpu --checkpoint {}", checkpoint.display()));
+    assert!(visited(&finished["devices"][0]) < visited(&finished));
+    assert_eq!(finished["count"], json(&format!("cardtally {LONG} --backend formula"))["count"]);
+}
+
+#[test]
+fn a_signal_stops_a_count_that_is_still_being_planned() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "cardtally deals --hands 22x2 --suits 2x22 --unique 1 --backend cpu --force --checkpoint saved & \
+                until [ -e saved ]; do sleep 0.02; done; kill $!; wait $!";
+    run_in(folder.path(), line).fails(130, "interrupted");
+    // Had it gone on to the end of its planning, it would have saved its plan.
+    assert!(fs::read_to_string(folder.path().join("saved")).unwrap().contains("\"plan\":null"));
+}
+
+#[test]
+fn a_save_keeps_the_mode_and_a_finished_checkpoint_is_not_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    fs::copy(format!("{ROOT}/tests/data/format-1/tickets.checkpoint.json"), &path).unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+    let count = || {
+        let result =
+            run_in(folder.path(), "cardtally tickets --checkpoint saved --format json").json();
+        assert_eq!(result["count"], "3669688706217187500");
+        let file = path.metadata().unwrap();
+        (file.mode() & 0o777, file.ino(), file.modified().unwrap())
+    };
+    let first = count();
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o555)).unwrap();
+    let second = count();
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o755)).unwrap();
+    assert_eq!((first.0, second), (0o640, first));
+}
+
+#[test]
+fn a_checkpoint_or_a_shard_is_never_continued_by_another_method() {
+    let folder = tempfile::tempdir().unwrap();
+    let deals = "cardtally deals --hands 9x2 --suits 2x9 --unique 0 --format json";
+    let here = |flags: &str| run_in(folder.path(), &format!("{deals} {flags}"));
+    assert_eq!(here("--method join --checkpoint saved").json()["method"], "join");
+    assert_eq!(here("--checkpoint saved").json()["method"], "join");
+    here("--method transposed --checkpoint saved").fails(2, "begun by the method join");
+    here(&format!(
+        "--shard 1/2 > 1; {deals} --shard 2/2 --method transposed | cardtally merge 1 -"
+    ))
+    .fails(2, "by one method");
+}
+
+#[test]
+fn slurm_asks_for_a_gpu_for_the_shards_and_none_for_the_merge() {
+    let folder = tempfile::tempdir().unwrap();
+    let sbatch = folder.path().join("sbatch");
+    // Notes what it was asked for, and runs the script at once, for each task of an array.
+    let stand_in = r#"#!/bin/sh
+        echo "$* gpus=$SBATCH_GPUS" >> asked; cat > script; tasks=1
+        while [ "$1" != /dev/stdin ]; do case $1 in --array=*) tasks=${1##*-};; esac; shift; done; shift
+        for task in $(seq "$tasks"); do SLURM_ARRAY_TASK_ID=$task sh script "$@"; done; echo 7"#;
+    fs::write(&sbatch, stand_in).unwrap();
+    fs::set_permissions(&sbatch, fs::Permissions::from_mode(0o755)).unwrap();
+    let line = format!(
+        "PATH=$PWD:$PATH SBATCH_GPUS=1 '{ROOT}/examples/slurm.sh' --gpus=2 --cpus-per-task=8 out 3 tickets --backend cpu"
+    );
+    run_in(folder.path(), &line).text();
+    let asked = fs::read_to_string(folder.path().join("asked")).unwrap();
+    let (shards, merge) = asked.trim_end().split_once('\n').unwrap();
+    assert!(shards.contains("--gpus=2 --cpus-per-task=8"), "{shards}");
+    assert!(
+        !merge.contains("--gpus") && !merge.contains("--cpus") && merge.ends_with("gpus="),
+        "{merge}"
+    );
+    assert_eq!(run_in(folder.path(), "cat out/total.json").json()["count"], "3669688706217187500");
 }
 
 #[test]

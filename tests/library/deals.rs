@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::HashSet};
 
 use cardtally::deals::{Deck, Table};
-use cardtally::{Backend, BigUint, Counter, Error, Options};
+use cardtally::{Backend, BigUint, Choice, Counter, Error, Options};
 use itertools::Itertools;
 use proptest::{collection::vec, prelude::*};
 
@@ -217,4 +217,48 @@ fn the_explanation_has_the_users_numbers() {
             .formula
             .contains("x1^3 x2^4 x3^3 in (x1+x2+x3)^2 * h(3) * (x1+x2+x3)^1 * h(4)")
     );
+}
+
+#[test]
+fn without_unique_cards_the_cheaper_way_round_is_taken() {
+    for (hands, suits) in [("15x30", "2x225"), ("2x225", "15x30")] {
+        assert_eq!(answer(&deck(hands, suits, "0"), Formula).to_string(), "267515957818316650221");
+    }
+    let method = |hands, suits, shard: Option<&str>| {
+        let mut options = Options::default();
+        options.shard = shard.map(|shard| shard.parse().unwrap());
+        Counter::new(options)
+            .unwrap()
+            .count(&deck(hands, suits, "0"), Cpu)
+            .unwrap()
+            .runs
+            .remove(0)
+            .method
+    };
+    assert_eq!(method("2x12", "12x2", None), "join");
+    assert_eq!(method("12x2", "2x12", None), "transposed");
+    // A shard must fit those that earlier releases could make, unless that takes very long.
+    assert_eq!(method("12x2", "2x12", Some("1/2")), "join");
+    assert_eq!(method("22x2", "2x22", Some("1/2")), "transposed");
+}
+
+#[test]
+fn every_method_agrees_on_random_tables() {
+    let mut options = Options::default();
+    options.method = Some("all".to_owned());
+    let counter = RefCell::new(Counter::new(options).unwrap());
+    let test = |deck: Deck| {
+        let table = Deck::new(deck.hands(), deck.suits(), &[0]).unwrap();
+        let runs = counter
+            .borrow_mut()
+            .count(&table, Choice::These(vec![Cpu, Reference, Formula]))
+            .unwrap()
+            .runs;
+        prop_assert_eq!(
+            runs.iter().map(|run| &run.method).sorted().join(" "),
+            "formula join reference transposed"
+        );
+        Ok(())
+    };
+    seeded(100).run(&small_decks(5, 5), test).unwrap();
 }

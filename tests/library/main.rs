@@ -4,6 +4,7 @@ mod bingo;
 mod boards;
 mod bridge;
 mod deals;
+mod driving;
 mod generate;
 mod machines;
 mod random_scripts;
