@@ -2,16 +2,12 @@
 
 use std::sync::Arc;
 
-use super::cost::Cost;
+use super::cost::{Cost, MAX_SECONDS};
 use super::job::Countable;
 use super::method::{Method, Tally, Work};
 use super::plan::Plan;
 use crate::problem::Result;
 use crate::watch::{Stage, Watch};
-
-/// Shards keep to a job's usual method unless it takes longer than this on one core. Shards of one
-/// count must use one method, and may come from releases that know different ones.
-const USUAL_METHOD_SECONDS: f64 = 60.0;
 
 pub(crate) struct Estimates<'a> {
     pub(crate) job: &'a dyn Countable,
@@ -36,10 +32,13 @@ impl<'a> Estimates<'a> {
     }
 
     /// The quickest of these methods, by figures that are the same on every machine.
-    pub(crate) fn cheapest(&mut self, methods: &[Method], is_shard: bool) -> Option<Method> {
+    ///
+    /// Shards keep to the first while it is within the limit on time. The shards of a count must use
+    /// one method, and some may come from a release that knew only that one.
+    pub(crate) fn cheapest(&mut self, methods: &[Method], shards: u64) -> Option<Method> {
         let mut seconds = |method| self.cost(method).map_or(f64::INFINITY, |cost| cost.rank());
         let (&usual, others) = methods.split_first()?;
-        if others.is_empty() || is_shard && seconds(usual) <= USUAL_METHOD_SECONDS {
+        if others.is_empty() || shards > 1 && seconds(usual) / shards as f64 <= MAX_SECONDS {
             return Some(usual);
         }
         // Another must win clearly, or rounding could decide.
@@ -64,10 +63,9 @@ impl<'a> Estimates<'a> {
 
     /// Counts by a method that has no plan.
     pub(crate) fn count(&mut self, method: Method) -> Result<Tally> {
-        self.cost(method)?;
-        match self.of(method).work.take() {
-            Some(Work::Direct(count)) => count(&self.watch.begin(Stage::Counting)),
-            _ => unreachable!("a method with a backend of its own has no plan, and runs once"),
+        match self.job.estimate(method, self.watch)?.work {
+            Work::Direct(count) => count(&self.watch.begin(Stage::Counting)),
+            Work::Planned(_) => unreachable!("a method with a backend of its own has no plan"),
         }
     }
 

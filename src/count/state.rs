@@ -57,7 +57,7 @@ impl Count {
         let planned = job.methods().iter().copied().filter(|method| method.backend.is_none());
         let mut estimates = Estimates::new(job, watch);
         let shard = shard.unwrap_or(Shard::WHOLE);
-        let Some(method) = estimates.cheapest(&planned.collect_vec(), shard != Shard::WHOLE) else {
+        let Some(method) = estimates.cheapest(&planned.collect_vec(), shard.count) else {
             refuse!(
                 Input,
                 [Mend::UseBackend(Backend::Formula)],

@@ -21,13 +21,14 @@ use crate::device::{Fault, adapter::Adapter, phases::Phases};
 use crate::error::Error;
 use crate::outcome::{DevicePart, Run};
 use crate::problem::{Mend, Problem, Result, Setting};
-use crate::watch::{Stage, Stopped};
+use crate::watch::Stage;
 
 /// Holds the deepest recursion that the limits on rules and scripts allow, in us and in compilers.
 pub(super) const STACK_BYTES: usize = 32 << 20;
 const TICK: Duration = Duration::from_millis(50);
-/// After a stop, a card that is still busy this much later is left behind.
-const GRACE: Duration = Duration::from_millis(500);
+/// A card that is still busy this long after a count has ended is left behind; sooner after a stop.
+const GRACE: Duration = Duration::from_secs(5);
+const GRACE_AFTER_STOP: Duration = Duration::from_millis(500);
 /// A call of a driver, which may be compiling, gets this many times the patience that a dispatch does.
 const CALL_PATIENCE: u32 = 5;
 
@@ -69,7 +70,8 @@ impl Cards {
         let ended =
             self.start(adapters, &crew).and_then(|()| self.supervise(&crew, journal, options));
         crew.dismiss();
-        let roster = self.see_off(&crew, options);
+        self.see_off(&crew, options);
+        let roster = crew.roster();
         let never_began = roster.began.is_none();
         let ended = ended.map_err(|problem| Failure { problem, never_began })?;
 
@@ -148,26 +150,33 @@ impl Cards {
         }
     }
 
-    /// Waits for the cards of a dismissed crew, and leaves behind any that would delay a stop.
-    fn see_off<'a>(
-        &mut self,
-        crew: &'a Crew,
-        options: &Options,
-    ) -> std::sync::MutexGuard<'a, Roster> {
-        let mut stopped_at = None;
+    /// Waits for the cards of a dismissed crew.
+    fn see_off(&mut self, crew: &Crew, options: &Options) {
+        let started = Instant::now();
         loop {
             self.look_after(crew, options);
             let roster = crew.roster();
-            if options.watch().check() == Err(Stopped) {
-                stopped_at.get_or_insert_with(Instant::now);
+            let busy = roster.members.iter().positions(Member::is_active).collect_vec();
+            if busy.is_empty() {
+                return;
             }
-            let busy = roster.members.iter().filter(|member| member.is_active()).collect_vec();
-            if busy.is_empty() || stopped_at.is_some_and(|at: Instant| at.elapsed() > GRACE) {
-                busy.iter().for_each(|member| _ = self.threads.remove(&member.adapter.number));
-                return roster;
+            let is_stopped = options.watch().check().is_err();
+            if is_stopped && started.elapsed() > GRACE_AFTER_STOP {
+                return busy.into_iter().for_each(|card| {
+                    _ = self.threads.remove(&roster.members[card].adapter.number)
+                });
             }
             drop(crew.sleep(roster));
+            if started.elapsed() > GRACE {
+                busy.into_iter().for_each(|card| self.abandon(crew, card));
+            }
         }
+    }
+
+    /// Retires a card, and leaves its thread to end when it can.
+    fn abandon(&mut self, crew: &Crew, card: usize) {
+        crew.fail(card, Fault::Hung, true);
+        self.threads.remove(&crew.roster().members[card].adapter.number);
     }
 
     /// Retires the cards whose drivers do not return, and passes on the news.
@@ -178,10 +187,7 @@ impl Cards {
                 && member.ticks_in_driver.is_some_and(|ticks| ticks * TICK > patience)
         };
         let stuck = crew.roster().members.iter().positions(is_stuck).collect_vec();
-        for card in stuck {
-            crew.fail(card, Fault::Hung, true);
-            self.threads.remove(&crew.roster().members[card].adapter.number);
-        }
+        stuck.into_iter().for_each(|card| self.abandon(crew, card));
         let news = std::mem::take(&mut crew.roster().news);
         news.into_iter().for_each(|event| options.tell(event));
     }
@@ -202,10 +208,6 @@ fn spawn(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
 
 fn all_retired(roster: &Roster) -> Problem {
     let why = |member: &Member| match &member.status {
-        Status::Retired(fault @ Fault::Miscount) => Some(format!(
-            "{} failed: {fault}. Do not trust what it wrote in earlier runs",
-            member.adapter
-        )),
         Status::Retired(fault) => Some(format!("{} failed: {fault}", member.adapter)),
         _ => None,
     };

@@ -19,8 +19,12 @@ pub(super) fn load(path: &Path, job: &dyn Countable, shard: Shard) -> Result<Opt
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
         opened => opened.map_err(|cause| refusal(path, cause))?,
     };
+    // A failure to read says nothing of the file, so it gets no advice to delete it.
+    let text = read_text(file).map_err(|cause| {
+        Error::Input(format!("cannot resume from the checkpoint {}: {cause}", path.display()))
+    })?;
     let read = || {
-        let saved = Saved::parse(&read_text(file).unwrap_or_default(), job)?;
+        let saved = Saved::parse(&text, job)?;
         match saved.identity().shard {
             other if other != shard => {
                 fail!(Input, "it belongs to another job: shard {other} of this count")

@@ -80,7 +80,9 @@ impl Counter {
         choice: impl Into<Choice>,
     ) -> Result<Outcome<J::Answer>> {
         let (watch, shard) = (self.options.watch(), self.options.shard);
-        let (mut counts, left_out) = self.run_all(job, &choice.into(), &watch)?;
+        let (mut counts, left_out) = self
+            .run_all(job, &choice.into(), &watch)
+            .map_err(|problem| self.with_checkpoint(problem))?;
         // A job that turns out to have no answer says why; its sums need not agree.
         let answer =
             self.pool.install(|| settle(job, &counts[0].tally.sums, shard.is_none(), &watch))?;
@@ -100,6 +102,16 @@ impl Counter {
             share,
             is_merged: false,
         })
+    }
+
+    /// A count that was stopped has saved all that it had done.
+    fn with_checkpoint(&self, problem: Problem) -> Problem {
+        match (problem.cause(), &self.options.checkpoint) {
+            (Error::Interrupted(_), Some(path)) => problem.reworded(|cause| {
+                format!("{cause} and saved in {}; the same command resumes", path.display())
+            }),
+            _ => problem,
+        }
     }
 
     fn run_all(

@@ -2,6 +2,9 @@
 //!
 //! A card that fails gives back its leases, and is opened afresh. It is retired if it cannot be, or
 //! keeps failing. The others take whatever is given back, so a fault never costs more than time.
+//!
+//! A card whose sample is wrong gets no second chance, and all that it has done is taken back. One
+//! error in a sample stands for many outside it, and a second try would only be sampled again.
 
 use std::{
     ops::Range,
@@ -19,8 +22,8 @@ use crate::device::{Fault, adapter::Adapter, gpu, phases::Phases};
 use crate::watch::Watch;
 
 const MAX_FAULTS_IN_A_ROW: u32 = 3;
-/// Each has the card's earlier work done again, so they count however far apart they are.
-const MAX_MISCOUNTS: u32 = 2;
+/// The cards that are ready wait this many ticks for the others.
+const MAX_TICKS_READY: u32 = 100;
 
 pub(super) struct Crew {
     /// Locked after `roster`, if with it.
@@ -37,8 +40,10 @@ pub(super) struct Roster {
     /// The faults that the caller has not been told of yet.
     pub(super) news: Vec<Event>,
     pub(super) retries: u64,
-    /// When every card that could start had started.
+    /// When the cards began to count.
     pub(super) began: Option<Instant>,
+    /// For how long some card has been ready to begin.
+    ticks_ready: u32,
 }
 
 pub(super) struct Member {
@@ -52,7 +57,6 @@ pub(super) struct Member {
     /// Its work that only a sample has vouched for.
     credit: Credit,
     faults_in_a_row: u32,
-    miscounts: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,6 +65,12 @@ pub(super) enum Status {
     Working,
     Done,
     Retired(Fault),
+}
+
+impl Roster {
+    fn has(&self, status: &Status) -> bool {
+        self.members.iter().any(|member| member.status == *status)
+    }
 }
 
 impl Member {
@@ -80,13 +90,13 @@ impl Crew {
             leases: Vec::new(),
             credit: Credit::default(),
             faults_in_a_row: 0,
-            miscounts: 0,
         };
         let roster = Roster {
             members: adapters.iter().map(member).collect(),
             news: Vec::new(),
             retries: 0,
             began: None,
+            ticks_ready: 0,
         };
         let dismissed = Arc::default();
         let watch = Watch::new(Arc::clone(&dismissed), None);
@@ -103,12 +113,15 @@ impl Crew {
     }
 
     pub(super) fn tick(&self) {
-        self.roster()
+        let mut roster = self.roster();
+        roster
             .members
             .iter_mut()
             .flat_map(|member| &mut member.ticks_in_driver)
             .for_each(|ticks| *ticks += 1);
-        self.changed.notify_all();
+        let is_waiting = roster.began.is_none() && roster.has(&Status::Working);
+        roster.ticks_ready += u32::from(is_waiting);
+        self.begin_if_ready(&mut roster);
     }
 
     pub(super) fn dismiss(&self) {
@@ -126,10 +139,10 @@ impl Crew {
         self.begin_if_ready(&mut roster);
     }
 
-    /// All cards begin together, so that the time of a count has no start-up in it.
+    /// The cards begin together if they can, so that the time of a count has no start-up in it.
     fn begin_if_ready(&self, roster: &mut Roster) {
-        let any = |status| roster.members.iter().any(|member| member.status == status);
-        if roster.began.is_none() && any(Status::Working) && !any(Status::Starting) {
+        let waits = roster.has(&Status::Starting) && roster.ticks_ready < MAX_TICKS_READY;
+        if roster.began.is_none() && roster.has(&Status::Working) && !waits {
             roster.began = Some(Instant::now());
         }
         self.changed.notify_all();
@@ -176,7 +189,7 @@ impl Crew {
         Ok(())
     }
 
-    /// Takes back a failed card's work. Says whether it may try again, which it never may if `is_fatal`.
+    /// Takes back a failed card's work. Says whether it may try again; if the fault `is_fatal`, it may not.
     pub(super) fn fail(&self, card: usize, fault: Fault, is_fatal: bool) -> bool {
         let mut roster = self.roster();
         let Roster { members, news, retries, .. } = &mut *roster;
@@ -188,12 +201,10 @@ impl Crew {
         member.leases.drain(..).for_each(|range| count.release_range(range));
         member.faults_in_a_row += 1;
         if fault == Fault::Miscount {
-            member.miscounts += 1;
             member.visited -= count.revoke(std::mem::take(&mut member.credit));
         }
-        let retired = is_fatal
-            || member.faults_in_a_row == MAX_FAULTS_IN_A_ROW
-            || member.miscounts == MAX_MISCOUNTS;
+        let retired =
+            is_fatal || member.faults_in_a_row == MAX_FAULTS_IN_A_ROW || fault == Fault::Miscount;
         if retired {
             member.status = Status::Retired(fault.clone());
         }

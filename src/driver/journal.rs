@@ -50,12 +50,9 @@ impl<'a> Journal<'a> {
         let saved =
             self.options.checkpoint.as_ref().map(|path| format!("saved in {}", path.display()));
         ending.map_err(|problem| match (problem.cause(), saved) {
-            (Error::Interrupted(_), None) => {
+            (Error::Interrupted(_), _) => {
                 problem.reworded(|cause| format!("{cause} at {percent}%"))
             }
-            (Error::Interrupted(_), Some(saved)) => problem.reworded(|cause| {
-                format!("{cause} at {percent}% and {saved}; the same command resumes")
-            }),
             (Error::Device(_), Some(saved)) => problem
                 .reworded(|cause| format!("{cause}. The count reached {percent}%, and is {saved}")),
             _ => problem,

@@ -22,7 +22,7 @@ const ALL_SECONDS: f64 = 60.0;
 
 /// Guesses for opening a card with its first shader, and for compiling each op of a script.
 const START_UP_SECONDS: f64 = 0.3;
-const SECONDS_PER_OP: f64 = 0.002;
+const SECONDS_PER_OP: f64 = 0.006;
 
 /// A run that is to be made.
 #[derive(Clone, Copy, PartialEq)]
@@ -211,7 +211,8 @@ impl<'a> Selector<'a> {
     fn method_for(&mut self, backend: Backend) -> Result<Method> {
         let able =
             self.methods.iter().copied().filter(|method| method.runs_on(backend)).collect_vec();
-        let Some(method) = self.estimates.cheapest(&able, self.options.shard.is_some()) else {
+        let Some(method) = self.estimates.cheapest(&able, self.options.shard_or_whole().count)
+        else {
             let others = Backend::ALL
                 .iter()
                 .copied()
@@ -220,7 +221,7 @@ impl<'a> Selector<'a> {
             refuse!(
                 Input,
                 others.map(Mend::UseBackend),
-                "this job is counted by {methods}, and {backend} cannot do that"
+                "{backend} cannot count by the method {methods}"
             );
         };
         self.check_resumable(backend).map(|()| method)

@@ -145,12 +145,17 @@ fn one_fault_of_any_kind_costs_one_retry() {
         failing!(1 => Cue::Panic),
     ];
     for (number, conduct) in conducts.into_iter().enumerate() {
-        let [first, second] = [(); 2].map(|()| Rig::new(&[conduct]));
-        assert_eq!([first.retries(&deck(15)), second.retries(&bingo())], [1, 1], "{number}");
-        assert!(matches!(first.faults()[..], [(_, false)]));
+        let rig = Rig::new(&[conduct]);
+        assert_eq!(rig.retries(&deck(15)), 1, "{number}");
+        assert!(matches!(rig.faults()[..], [(_, false)]));
     }
     let question = script("hcp(north) > 11 action average hcp(south), average hcp(east)");
-    assert_eq!(Rig::new(&[failing!(1 => Cue::Miscount)]).retries(&question), 1);
+    for conduct in [failing!(1 => Cue::Flip(usize::MAX)), failing!(1 => Cue::Lose)] {
+        assert_eq!(
+            [Rig::new(&[conduct]).retries(&bingo()), Rig::new(&[conduct]).retries(&question)],
+            [1, 1]
+        );
+    }
 }
 
 #[test]
@@ -159,19 +164,13 @@ fn a_product_that_is_wrong_anywhere_is_caught() {
 }
 
 #[test]
-fn a_failed_recount_takes_back_what_the_card_did_before() {
-    let rig = Rig::new(&[failing!(0 => Cue::MiscountUnseen, 1 => Cue::Miscount)]);
-    assert_eq!(rig.retries(&bingo()), 1);
-    assert_eq!(rig.faults(), [(Fault::Miscount, false)]);
-}
-
-#[test]
 fn the_other_cards_go_on_without_one_that_keeps_failing() {
     let slow: Conduct =
         (|_| (std::thread::sleep(Duration::from_millis(30)), Cue::Sound).1, usize::MAX);
-    let cases: [(Conduct, usize); 6] = [
+    let cases: [(Conduct, usize); 7] = [
         ((|_| Cue::Flip(3), usize::MAX), 3),
-        ((|_| Cue::Miscount, usize::MAX), 2),
+        ((|_| Cue::Miscount, usize::MAX), 1),
+        ((|_| Cue::SpoilLists, usize::MAX), 1),
         ((|_| Cue::Lose, 1), 2),
         ((|_| Cue::Hang, 1), 2),
         (failing!(0 => Cue::Stick), 1),
@@ -188,6 +187,24 @@ fn the_other_cards_go_on_without_one_that_keeps_failing() {
 }
 
 #[test]
+fn a_failed_recount_takes_back_what_the_card_did_before() {
+    let (rig, folder) = (
+        Rig::new(&[failing!(0 => Cue::MiscountUnseen, 1 => Cue::Miscount)]),
+        tempfile::tempdir().unwrap(),
+    );
+    let path = folder.path().join("saved");
+    let options = Options { checkpoint: Some(path.clone()), ..Options::default() };
+    assert!(matches!(
+        rig.count_with(&bingo(), Backend::Gpu.into(), options),
+        Err(Error::Device(_))
+    ));
+    assert_eq!(rig.faults(), [(Fault::Miscount, true)]);
+    assert!(
+        std::fs::read_to_string(path).unwrap().contains(r#""next":"0","ahead":[],"visited":"0""#)
+    );
+}
+
+#[test]
 fn sound_cards_share_a_count() {
     let rig = Rig::new(&[SOUND; 3]);
     assert_eq!(rig.retries(&deck(22)), 0);
@@ -201,7 +218,7 @@ fn when_the_last_card_fails_the_count_is_saved_and_resumes() {
         failing!(1.. => Cue::Lose),
         failing!(1.. => Cue::Hang),
         failing!(2.. => Cue::Stick),
-        failing!(0 => Cue::MiscountUnseen, 1..=99 => Cue::Miscount),
+        failing!(0 => Cue::MiscountUnseen, 1 => Cue::Miscount),
     ] {
         let (rig, folder) = (Rig::new(&[conduct]), tempfile::tempdir().unwrap());
         let options =

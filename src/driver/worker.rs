@@ -38,12 +38,13 @@ impl Worker {
     pub(super) fn serve(&mut self, crew: &Crew, card: usize) {
         let shift = Shift { crew, card, patience: self.hardware.patience() };
         loop {
-            let mut can_reopen = self.gpu.is_some();
-            // wgpu panics on some failures of a driver.
-            let attempt = catch_unwind(AssertUnwindSafe(|| self.attempt(&shift, &mut can_reopen)));
-            match attempt.unwrap_or_else(|_| Err(Fault::Lost("its driver gave up".to_owned()))) {
+            // A card that cannot even be opened and given its shaders gets no further try.
+            let mut has_started = self.gpu.is_some();
+            // wgpu panics on some failures of a driver, and the other cards can still go on.
+            let attempt = catch_unwind(AssertUnwindSafe(|| self.attempt(&shift, &mut has_started)));
+            match attempt.unwrap_or_else(|_| Err(Fault::Lost("its thread panicked".to_owned()))) {
                 Ok(()) | Err(Fault::Stopped) => return crew.set_status(card, Status::Done),
-                Err(fault) if crew.fail(card, fault.clone(), !can_reopen) => {}
+                Err(fault) if crew.fail(card, fault.clone(), !has_started) => {}
                 Err(_) => return,
             }
         }

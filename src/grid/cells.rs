@@ -72,6 +72,14 @@ impl Splitter {
             false => text.contains(*separators),
         };
         let separators = [BARS, &[';'], &[','], &['\t']].into_iter().find(separates);
+        // Nor do quotes count if a cell goes on after one, or `"5"5` would be read as 55.
+        let ends_cell = |after: &str| match separators {
+            Some(separators) => {
+                after.trim_matches(' ').chars().next().is_none_or(|next| separators.contains(&next))
+            }
+            None => after.chars().next().is_none_or(char::is_whitespace),
+        };
+        let is_quoted = is_quoted && text.split('"').step_by(2).skip(1).all(ends_cell);
         let cells: Vec<Cow<str>> = match (separators, is_quoted) {
             (Some(separators), false) => text.split(separators).map(bare).map_into().collect(),
             (None, false) => text.split_whitespace().map(bare).map_into().collect(),
@@ -144,6 +152,8 @@ mod tests {
             (r#"│ 1 │ "a│b" │"#, &["", "1", "a│b", ""]),
             (r#"1   "FREE SPACE" "" 'x'"#, &["1", "FREE SPACE", "", "x"]),
             (r#""1,2,3""#, &["1", "2", "3"]),
+            (r#"4,"5" 5,"6"6"#, &["4", "\"5\" 5", "\"6\"6"]),
+            (r#"4 "5"5"#, &["4", "\"5\"5"]),
             (r#""1,2,3"#, &["\"1", "2", "3"]),
         ] {
             assert_eq!(splitter.part_text(line).cells, cells, "{line}");

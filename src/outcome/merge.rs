@@ -49,7 +49,10 @@ fn check_complete(shares: &[&Share]) -> Result<()> {
                     method.version
                 )
             });
-            fail!(Input, "the shards do not match: {a}, and {b}; count them all by one method");
+            fail!(
+                Input,
+                "the shards do not match: {a}, and {b}; count them all by one method, by naming it"
+            );
         }
         if (a.shard().count, a.record.extent) != (b.shard().count, b.record.extent) {
             let (a, b) = (a.shard(), b.shard());

@@ -239,7 +239,7 @@ fn without_unique_cards_the_cheaper_way_round_is_taken() {
     assert_eq!(method("12x2", "2x12", None), "transposed");
     // A shard must fit those that earlier releases could make, unless that takes very long.
     assert_eq!(method("12x2", "2x12", Some("1/2")), "join");
-    assert_eq!(method("22x2", "2x22", Some("1/2")), "transposed");
+    assert_eq!(method("26x2", "2x26", Some("1/2")), "transposed");
 }
 
 #[test]
@@ -251,12 +251,12 @@ fn every_method_agrees_on_random_tables() {
         let table = Deck::new(deck.hands(), deck.suits(), &[0]).unwrap();
         let runs = counter
             .borrow_mut()
-            .count(&table, Choice::These(vec![Cpu, Reference, Formula]))
+            .count(&table, Choice::These(vec![Cpu, Reference, Formula, Formula]))
             .unwrap()
             .runs;
         prop_assert_eq!(
             runs.iter().map(|run| &run.method).sorted().join(" "),
-            "formula join reference transposed"
+            "formula formula join reference transposed"
         );
         Ok(())
     };

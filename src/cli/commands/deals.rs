@@ -1,12 +1,13 @@
 //! `cardtally deals`
 
 use cardtally::deals::{self, Deck, Explanation, TableRow, Weights};
-use cardtally::{BigUint, Sizes};
+use cardtally::{BigUint, Event, Sizes, count::Stage};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::counting::CountingArgs;
 use crate::failure::Result;
+use crate::meter::Meter;
 use crate::numbers::grouped;
 use crate::output::Output;
 use crate::report::{Present, Report, extend};
@@ -57,7 +58,14 @@ pub struct Extras {
 
 impl Extras {
     fn of(deck: &Deck, explain: bool, weights: bool) -> Result<Self> {
-        let weights = weights.then(|| deck.weights()).transpose()?;
+        let list = || {
+            let meter = Meter::new();
+            meter.tell(Event::Stage(Stage::Tabulating, 0.0));
+            let weights = deck.weights();
+            meter.clear();
+            weights
+        };
+        let weights = weights.then(list).transpose()?;
         Ok(Self { explanation: explain.then(|| deck.explain()), weights })
     }
 

@@ -15,8 +15,11 @@ pub enum Fault {
     /// What it returned failed a check that covers all its work, so its earlier sums stand.
     #[error("{0}")]
     Corrupt(String),
-    /// A sample of its work differs on the CPU, so its earlier sums may be wrong too.
-    #[error("a sample that was recounted on the CPU does not match")]
+    /// A sample of its work differs on the CPU, so its earlier sums may be wrong too. Count all of
+    /// them again, on another device.
+    #[error(
+        "a sample that was recounted on the CPU does not match, so do not trust what it wrote in earlier runs"
+    )]
     Miscount,
     /// The work was asked to stop. The device is sound.
     #[error("interrupted")]

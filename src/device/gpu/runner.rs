@@ -19,6 +19,8 @@ use crate::device::phases::Phases;
 use crate::kernel::Subtotals;
 use crate::watch::Watch;
 
+/// A full task has at least 128 steps, so these limits keep the number of tasks within 32 bits.
+const LEASE_STEPS: u64 = 1 << 38;
 const LEASE_BLOCKS: u64 = 1 << 16;
 /// Enough to keep a card busy, and few enough that a stop need not wait long.
 const DISPATCHES_IN_FLIGHT: usize = 2;
@@ -106,7 +108,7 @@ impl Gpu {
     pub fn lease(&mut self, count: &mut Count) -> Option<Lease> {
         self.store.make_room();
         let allowance = Allowance {
-            steps: self.lease_pace.steps,
+            steps: self.lease_pace.steps.min(LEASE_STEPS),
             words: LEASE_WORDS as u64,
             blocks: LEASE_BLOCKS,
         };

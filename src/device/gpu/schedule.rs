@@ -95,7 +95,7 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    /// Aims at `pairs_per_workgroup`. Indexes fit 32 bits, since a lease's words and blocks are limited.
+    /// Aims at `pairs_per_workgroup`. Indexes fit 32 bits, by the limits on a lease in `runner.rs`.
     pub(super) fn new(
         kernel: &Kernel,
         shape: Shape,

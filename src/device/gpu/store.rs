@@ -56,8 +56,12 @@ impl Store {
     /// Starts afresh if another lease might not fit.
     pub(super) fn make_room(&mut self) {
         if self.kept_words + MAX_NEW_WORDS > self.capacity || self.kept.len() > MAX_LISTS {
-            *self = Self::new(self.capacity);
+            self.clear();
         }
+    }
+
+    pub(super) fn clear(&mut self) {
+        *self = Self::new(self.capacity);
     }
 
     /// Makes the lists that are missing, on all threads. They must be uploaded before any other.

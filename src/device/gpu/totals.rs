@@ -116,6 +116,15 @@ pub(super) fn check(
     if due.fold(0, u128::wrapping_add) != parts.fold(0, u128::wrapping_add) {
         return corrupt("the read-back does not match its checksum".to_owned());
     }
+    // A sample with too few visits was cut short, which the visits of its label will show.
+    let is_wrong = |sample: &Sample| {
+        let found = &totals[sample.first..][..sample.totals.len()];
+        found != sample.totals && found.last() >= sample.totals.last()
+    };
+    if samples.iter().any(is_wrong) {
+        return Err(Fault::Miscount);
+    }
+
     let mut found = Subtotals::default();
     for (label, blocks) in &schedule.labels {
         let (sums, visits);
@@ -133,9 +142,6 @@ pub(super) fn check(
         }
         found.add(*label, 0, Subtotal { sum: 0, visits: visits as u64 });
         (0..).zip(sums).for_each(|(bin, &sum)| found.add(*label, bin, Subtotal { sum, visits: 0 }));
-    }
-    if samples.iter().any(|sample| !totals[sample.first..].starts_with(&sample.totals)) {
-        return Err(Fault::Miscount);
     }
     Ok(found)
 }
