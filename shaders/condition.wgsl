@@ -1,14 +1,22 @@
 // The inner loop of question.wgsl. The host makes a copy for each condition, with its number for N.
-fn weigh_N(held: Held, first: u32, len: u32) -> Passed {
+fn weigh_N(near: Four, far: Four, first: u32, len: u32) -> Passed {
+    let stride = settings.streamed_stride / 4u;
     var passed = Passed();
-    while passed.columns < len {
-        let streamed = load_entry(first + passed.columns * (settings.streamed_stride / 4u));
-        passed = add_weight(passed, streamed, vec4(
-            condition_N(held.x, streamed),
-            condition_N(held.y, streamed),
-            condition_N(held.z, streamed),
-            condition_N(held.w, streamed),
-        ));
+    for (; passed.columns < len; passed.columns++) {
+        let streamed = load_entry(first + passed.columns * stride);
+        passed.near = add_weight(passed.near, streamed, conditions_N(near, streamed));
+        if ROWS > 4u {
+            passed.far = add_weight(passed.far, streamed, conditions_N(far, streamed));
+        }
     }
     return passed;
+}
+
+fn conditions_N(held: Four, streamed: Entry) -> vec4<i32> {
+    return vec4(
+        condition_N(held.x, streamed),
+        condition_N(held.y, streamed),
+        condition_N(held.z, streamed),
+        condition_N(held.w, streamed),
+    );
 }

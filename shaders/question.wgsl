@@ -3,7 +3,8 @@
 // One shader serves all the questions of a script. From their programs the host writes `Entry`,
 // `load_entry`, `weigh` and `bin_of`, and the settings say which condition and outcome are asked.
 
-struct Held {
+// Four held entries. A task has `near`, and `far` too if ROWS is 8.
+struct Four {
     x: Entry,
     y: Entry,
     z: Entry,
@@ -12,46 +13,63 @@ struct Held {
 
 // For each held entry, the weight of the streamed ones with which it meets the condition.
 struct Passed {
-    weights: Wide,
+    near: Wide,
+    far: Wide,
     columns: u32,
 }
 
 fn visit(task: Task) -> u32 {
-    // Rows past the end of a short task repeat its last entry, and never count.
-    let rows = vec4(0u, 1u, 2u, 3u);
-    let at = task.held + min(rows, vec4(task.rows - 1u)) * (settings.held_stride / 4u);
-    let held = Held(load_entry(at.x + 1u), load_entry(at.y + 1u), load_entry(at.z + 1u), load_entry(at.w + 1u));
-
+    let near = hold(task, 0u);
+    let far = hold(task, 4u);
     // Streamed entries come in stretches that share their bin, so only the condition is asked of each.
     var column = 0u;
     while column < task.columns {
         let first = task.streamed + column * (settings.streamed_stride / 4u);
         let streamed = load_entry(first);
         let alike = 1u + (streamed[0].y >> WEIGHT_HIGH_BITS);
-        let passed = weigh(held, first, min(alike, task.columns - column));
-        let low = select(vec4(0u), wide_low(passed.weights), rows < vec4(task.rows));
-        let high = select(vec4(0u), wide_high(passed.weights), rows < vec4(task.rows));
-        book(at.x, held.x, streamed, vec2(low.x, high.x));
-        book(at.y, held.y, streamed, vec2(low.y, high.y));
-        book(at.z, held.z, streamed, vec2(low.z, high.z));
-        book(at.w, held.w, streamed, vec2(low.w, high.w));
+        let passed = weigh(near, far, first, min(alike, task.columns - column));
+        book_four(task, 0u, near, streamed, passed.near);
+        if ROWS > 4u {
+            book_four(task, 4u, far, streamed, passed.far);
+        }
         column += passed.columns;
     }
     return column * task.rows;
 }
 
-// Adds a held entry's weight, times what passed with it, to the slot of their bin.
-fn book(at: u32, held: Entry, streamed: Entry, passed: vec2<u32>) {
-    if any(passed != vec2(0u)) {
-        add_to_slot(bin_of(held, streamed), multiply_96(words[at].xyz, passed));
+// Where a row's entry starts. Rows past the end of a short task repeat its last, and never count.
+fn place_of(task: Task, row: u32) -> u32 {
+    return task.held + min(row, task.rows - 1u) * (settings.held_stride / 4u);
+}
+
+fn hold(task: Task, first: u32) -> Four {
+    return Four(
+        load_entry(place_of(task, first) + 1u),
+        load_entry(place_of(task, first + 1u) + 1u),
+        load_entry(place_of(task, first + 2u) + 1u),
+        load_entry(place_of(task, first + 3u) + 1u),
+    );
+}
+
+// Adds each held entry's weight, times what passed with it, to the slot of their bin.
+fn book_four(task: Task, first: u32, held: Four, streamed: Entry, passed: Wide) {
+    let low = wide_low(passed);
+    let high = wide_high(passed);
+    let bins = vec4(bin_of(held.x, streamed), bin_of(held.y, streamed), bin_of(held.z, streamed), bin_of(held.w, streamed));
+    let counts = ((low | high) != vec4(0u)) & (first + vec4(0u, 1u, 2u, 3u) < vec4(task.rows));
+    var waiting = dot(vec4<u32>(counts), vec4(1u, 2u, 4u, 8u));
+    while waiting != 0u {
+        let row = firstTrailingBit(waiting);
+        add_to_slot(bins[row], multiply_96(words[place_of(task, first + row)].xyz, vec2(low[row], high[row])));
+        waiting &= waiting - 1u;
     }
 }
 
-fn add_weight(passed: Passed, streamed: Entry, conditions: vec4<i32>) -> Passed {
+fn add_weight(sums: Wide, streamed: Entry, conditions: vec4<i32>) -> Wide {
     let holds = conditions != vec4(0i);
     let low = select(vec4(0u), streamed[0].xxxx, holds);
     let high = select(vec4(0u), vec4(streamed[0].y & ((1u << WEIGHT_HIGH_BITS) - 1u)), holds);
-    return Passed(wide_add(passed.weights, wide(low, high)), passed.columns + 1u);
+    return wide_add(sums, wide(low, high));
 }
 
 // Drivers differ on signed division and on division by zero, so both are done on magnitudes.

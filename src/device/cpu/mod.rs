@@ -1,6 +1,7 @@
 //! The `cpu` backend: a thread lists a tile's halves and visits it while they are in the cache.
 
 mod cover;
+mod lanes;
 mod product;
 mod question;
 mod vectors;

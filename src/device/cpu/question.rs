@@ -1,70 +1,99 @@
-//! The twin of `shaders/question.wgsl`: an interpreter that runs each op on many pairs at once.
+//! The twin of `shaders/question.wgsl`: gathers pairs into lanes, and adds up those that count.
 
-use crate::expression::{Op, Operator, Program};
+use super::lanes::{self, LANES, Lane, Lanes, SLACK};
+use crate::expression::{Field, Op, Program, Register};
 use crate::kernel::{Block, STREAMED_WEIGHT_BITS, Subtotal, Subtotals};
 use crate::watch::{Stopped, Watch};
 
-/// Pairs in a batch: enough to hide the cost of choosing an op, few enough to stay in the cache.
-const LANES: usize = 256;
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Lanes([i32; LANES]);
+/// Visits blocks that lie in two lists, whose entries have these strides.
+#[inline(always)]
+pub(super) fn visit<T: Lane>(
+    program: &Program,
+    strides: [usize; 2],
+    words: [&[u32]; 2],
+    blocks: &[Block],
+    into: &mut Subtotals,
+    watch: &Watch,
+) -> Result<(), Stopped> {
+    let input = |(register, op): (Register, &Op)| match *op {
+        Op::Input(field) => {
+            Some(Input { register, field: program.fields[field], streamed: Vec::new() })
+        }
+        _ => None,
+    };
+    let mut asker = Asker::<T> {
+        program,
+        strides,
+        weights: Vec::new(),
+        alike: Vec::new(),
+        inputs: program.ops.iter().enumerate().filter_map(input).collect(),
+        has_long_stretches: false,
+        registers: lanes::registers(program),
+        rows: Vec::new(),
+        sums: vec![0; program.bins as usize],
+    };
+    for alike in blocks.chunk_by(|a, b| a.label == b.label) {
+        let mut visits = 0;
+        for block in alike {
+            visits += asker.visit(block.held_first(words), block, watch)?;
+        }
+        for (bin, sum) in (0..).zip(&mut asker.sums) {
+            into.add(
+                alike[0].label,
+                bin,
+                Subtotal { sum: std::mem::take(sum), visits: std::mem::take(&mut visits) },
+            );
+        }
+    }
+    Ok(())
+}
 
 /// Lanes that pair one held entry with consecutive streamed ones.
-struct Stretch {
+struct Row {
     held_weight: u128,
     first_streamed: usize,
     len: usize,
 }
 
-pub(super) struct Asker<'a> {
+/// A register that holds the sum of a field of the two entries.
+struct Input<T> {
+    register: Register,
+    field: Field,
+    /// The field of each streamed entry of the block, and then some slack.
+    streamed: Vec<T>,
+}
+
+struct Asker<'a, T> {
     program: &'a Program,
     strides: [usize; 2],
-    /// For each word of fields, its value in each streamed entry of the block.
-    planes: Vec<Vec<u32>>,
     weights: Vec<u64>,
-    /// For each word of fields, its sum in each pair of the batch.
-    inputs: Vec<Lanes>,
-    registers: Vec<Lanes>,
-    stretches: Vec<Stretch>,
+    /// For each streamed entry, how many of the next ones share its bin.
+    alike: Vec<u8>,
+    has_long_stretches: bool,
+    inputs: Vec<Input<T>>,
+    registers: Vec<Lanes<T>>,
+    rows: Vec<Row>,
     sums: Vec<u128>,
 }
 
-impl<'a> Asker<'a> {
-    pub(super) fn new(program: &'a Program, strides: [usize; 2]) -> Self {
-        let register =
-            |op: &Op| Lanes([if let Op::Constant(value) = op { *value } else { 0 }; LANES]);
-        Self {
-            program,
-            strides,
-            planes: vec![Vec::new(); program.words()],
-            weights: Vec::new(),
-            inputs: vec![Lanes([0; LANES]); program.words()],
-            registers: program.ops.iter().map(register).collect(),
-            stretches: Vec::new(),
-            sums: vec![0; program.bins as usize],
-        }
-    }
-
+impl<T: Lane> Asker<'_, T> {
+    /// Returns the pairs asked.
     #[inline(always)]
-    pub(super) fn visit(
-        &mut self,
-        words: [&[u32]; 2],
-        block: &Block,
-        into: &mut Subtotals,
-        watch: &Watch,
-    ) -> Result<(), Stopped> {
+    fn visit(&mut self, words: [&[u32]; 2], block: &Block, watch: &Watch) -> Result<u64, Stopped> {
         let [held_stride, stride] = self.strides;
         let streamed =
             words[1][block.streamed.start..].chunks_exact(stride).take(block.streamed.len);
+        let heads = streamed.clone().map(|entry| number(&entry[..2]) as u64);
         self.weights.clear();
-        self.weights.extend(
-            streamed.clone().map(|entry| number(&entry[..2]) as u64 % (1 << STREAMED_WEIGHT_BITS)),
-        );
-        for (word, plane) in self.planes.iter_mut().enumerate() {
-            plane.clear();
-            plane.extend(streamed.clone().map(|entry| entry[2 + word]));
+        self.weights.extend(heads.clone().map(|head| head % (1 << STREAMED_WEIGHT_BITS)));
+        self.alike.clear();
+        self.alike.extend(heads.map(|head| (head >> STREAMED_WEIGHT_BITS) as u8));
+        self.has_long_stretches =
+            self.alike.iter().filter(|&&alike| alike == 0).count() * 8 < self.alike.len();
+        for Input { field, streamed: values, .. } in &mut self.inputs {
+            values.clear();
+            values.extend(streamed.clone().map(|entry| T::of(unpack(*field, &entry[2..]))));
+            values.resize(values.len() + SLACK, T::zero());
         }
 
         let (mut filled, mut visits) = (0, 0);
@@ -73,62 +102,71 @@ impl<'a> Asker<'a> {
             let mut first = 0;
             while first < block.streamed.len {
                 let len = (LANES - filled).min(block.streamed.len - first);
-                for ((input, plane), own) in
-                    self.inputs.iter_mut().zip(&self.planes).zip(&held[6..])
-                {
-                    for (sum, other) in input.0[filled..].iter_mut().zip(&plane[first..][..len]) {
-                        *sum = own.wrapping_add(*other) as i32;
+                for Input { register, field, streamed } in &self.inputs {
+                    let own = unpack(*field, &held[6..]).wrapping_add(field.base);
+                    let sums = self.registers[*register].0[filled..][..len.next_multiple_of(SLACK)]
+                        .as_chunks_mut::<SLACK>()
+                        .0;
+                    for (sums, others) in
+                        sums.iter_mut().zip(streamed[first..].as_chunks::<SLACK>().0)
+                    {
+                        let others = *others;
+                        for (sum, other) in sums.iter_mut().zip(others) {
+                            *sum = T::of(own.wrapping_add(other.as_()));
+                        }
                     }
                 }
-                self.stretches.push(Stretch {
-                    held_weight: number(&held[..4]),
-                    first_streamed: first,
-                    len,
-                });
+                self.rows.push(Row { held_weight: number(&held[..4]), first_streamed: first, len });
                 first += len;
                 filled = (filled + len) % LANES;
                 if filled == 0 {
-                    visits += self.ask();
+                    visits += self.ask(LANES);
                 }
             }
         }
-        if filled > 0 {
-            visits += self.ask();
-        }
-        for (bin, sum) in (0..).zip(&mut self.sums) {
-            let found = Subtotal { sum: std::mem::take(sum), visits: std::mem::take(&mut visits) };
-            into.add(block.label, bin, found);
-        }
-        Ok(())
+        Ok(visits + self.ask(filled))
     }
 
-    /// Runs the program on the batch and adds up the pairs that count. Returns the pairs asked.
+    /// Runs the program on the waiting pairs, and adds up those that count. Returns the pairs asked.
     #[inline(always)]
-    fn ask(&mut self) -> u64 {
-        evaluate(self.program, &self.inputs, &mut self.registers);
+    fn ask(&mut self, len: usize) -> u64 {
+        lanes::evaluate(self.program, &mut self.registers, len);
+        let [holds, bins] = [self.program.condition, self.program.outcome]
+            .map(|register| &self.registers[register].0);
         let mut lane = 0;
-        for Stretch { held_weight, first_streamed, len } in self.stretches.drain(..) {
-            let weights = &self.weights[first_streamed..][..len];
-            let holds = &self.registers[self.program.condition].0[lane..][..len];
-            if let [sum] = &mut self.sums[..] {
-                let mut passed = 0u64;
-                for (&weight, &holds) in weights.iter().zip(holds) {
-                    passed = passed.wrapping_add(if holds != 0 { weight } else { 0 });
+        for Row { held_weight, first_streamed, len } in self.rows.drain(..) {
+            let (weights, holds, bins) = (
+                &self.weights[first_streamed..][..len],
+                &holds[lane..][..len],
+                &bins[lane..][..len],
+            );
+            let is_one_bin = self.sums.len() == 1;
+            // A bin means nothing unless some pair has passed.
+            let mut book = |bin: T, passed: u64| {
+                if passed != 0 {
+                    self.sums[bin.as_() as usize] += held_weight * u128::from(passed);
                 }
-                *sum += held_weight * u128::from(passed);
+            };
+            if is_one_bin {
+                book(T::zero(), weigh(weights, holds));
+            } else if self.has_long_stretches {
+                let mut start = 0;
+                while start < len {
+                    let end = len.min(start + 1 + usize::from(self.alike[first_streamed + start]));
+                    book(bins[start], weigh(&weights[start..end], &holds[start..end]));
+                    start = end;
+                }
             } else {
-                let bins = &self.registers[self.program.outcome].0[lane..][..len];
-                let (mut current, mut passed) = (0, 0u64);
-                for ((&weight, &holds), &bin) in weights.iter().zip(holds).zip(bins) {
-                    if holds != 0 {
+                let (mut current, mut passed) = (T::zero(), 0);
+                for ((&weight, holds), &bin) in weights.iter().zip(holds).zip(bins) {
+                    if !holds.is_zero() {
                         if bin != current {
-                            self.sums[current as usize] += held_weight * u128::from(passed);
-                            (current, passed) = (bin, 0);
+                            book(std::mem::replace(&mut current, bin), std::mem::take(&mut passed));
                         }
                         passed += weight;
                     }
                 }
-                self.sums[current as usize] += held_weight * u128::from(passed);
+                book(current, passed);
             }
             lane += len;
         }
@@ -136,63 +174,23 @@ impl<'a> Asker<'a> {
     }
 }
 
+/// The sum of the weights whose pairs meet the condition.
+#[inline(always)]
+fn weigh<T: Lane>(weights: &[u64], holds: &[T]) -> u64 {
+    let mut passed = 0u64;
+    for (&weight, holds) in weights.iter().zip(holds) {
+        passed = passed.wrapping_add(if holds.is_zero() { 0 } else { weight });
+    }
+    passed
+}
+
+/// One entry's part of a field, without the base.
+#[inline(always)]
+fn unpack(field: Field, words: &[u32]) -> i32 {
+    (words[field.word].wrapping_shr(field.shift) & field.mask) as i32
+}
+
 #[inline(always)]
 fn number(digits: &[u32]) -> u128 {
     digits.iter().rfold(0, |high, &digit| high << 32 | u128::from(digit))
-}
-
-#[inline(always)]
-fn evaluate(program: &Program, inputs: &[Lanes], registers: &mut [Lanes]) {
-    for (register, &op) in program.ops.iter().enumerate() {
-        let (known, rest) = registers.split_at_mut(register);
-        let out = &mut rest[0];
-        match op {
-            Op::Constant(_) => {}
-            Op::Input(index) => {
-                let field = program.fields[index];
-                let word = &inputs[field.word];
-                zip_lanes(out, word, word, |word, _| {
-                    (((word as u32).wrapping_shr(field.shift) & field.mask) as i32)
-                        .wrapping_add(field.base)
-                });
-            }
-            Op::Within(value, range) => {
-                let (low, high) = (range.low as i32, range.high as i32);
-                zip_lanes(out, &known[value], &known[value], |x, _| {
-                    ((low <= x) & (x <= high)).into()
-                });
-            }
-            Op::Bit { mask, index } => {
-                zip_lanes(out, &known[mask], &known[index], |m, i| m.wrapping_shr(i as u32) & 1);
-            }
-            Op::Binary(operator, a, b) => apply(operator, out, &known[a], &known[b]),
-            Op::Choose(test, then, otherwise) => {
-                let (test, then, otherwise) = (&known[test].0, &known[then].0, &known[otherwise].0);
-                for (lane, out) in out.0.iter_mut().enumerate() {
-                    let (then, otherwise) = (then[lane], otherwise[lane]);
-                    *out = if test[lane] != 0 { then } else { otherwise };
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn apply(operator: Operator, out: &mut Lanes, a: &Lanes, b: &Lanes) {
-    // One loop for each operator, so that each is vectorised.
-    macro_rules! loops {
-        ($($name:ident),*) => {
-            match operator {
-                $(Operator::$name => zip_lanes(out, a, b, |x, y| Operator::$name.apply(x, y)),)*
-            }
-        };
-    }
-    loops!(Add, Subtract, Multiply, Divide, Remainder, Less, LessOrEqual, Equal, And, Or);
-}
-
-#[inline(always)]
-fn zip_lanes(out: &mut Lanes, a: &Lanes, b: &Lanes, f: impl Fn(i32, i32) -> i32) {
-    for ((out, &a), &b) in out.0.iter_mut().zip(&a.0).zip(&b.0) {
-        *out = f(a, b);
-    }
 }

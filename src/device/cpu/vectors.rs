@@ -2,7 +2,7 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::{cover, product, question};
+use super::{cover, lanes, product, question};
 use crate::kernel::{Block, Kernel, Subtotals};
 use crate::watch::{Stopped, Watch};
 
@@ -60,11 +60,11 @@ impl<M: product::Multiplier> WithSimd for With<'_, M> {
                     );
                 }
             }
+            Kernel::Question(program) if lanes::fits_16_bits(program) => {
+                question::visit::<i16>(program, kernel.strides(), words, blocks, into, watch)?
+            }
             Kernel::Question(program) => {
-                let mut asker = question::Asker::new(program, kernel.strides());
-                for block in blocks {
-                    asker.visit(block.held_first(words), block, into, watch)?;
-                }
+                question::visit::<i32>(program, kernel.strides(), words, blocks, into, watch)?
             }
         }
         watch.check()

@@ -185,7 +185,9 @@ impl Gpu {
             &mut schedule,
             |tile| Ok([words(tile, 0)?, words(tile, 1)?]),
             watch,
-        )?;
+        );
+        // After a stop, the new lists will never be uploaded.
+        let samples = samples.inspect_err(|_| self.store.clear())?;
         self.phases.prepare += started.elapsed();
         Ok(Prepared { placement, shader, schedule, samples })
     }

@@ -81,7 +81,6 @@ struct Questions {
 }
 
 impl Questions {
-    const ROWS: u32 = 4;
     const COLUMNS: u32 = 256;
 
     fn add(&mut self, program: &Program) {
@@ -92,17 +91,23 @@ impl Questions {
         (self.words, self.bins) = (self.words.max(program.words()), self.bins.max(program.bins));
     }
 
+    fn bytes(&self) -> usize {
+        self.conditions.iter().chain(&self.outcomes).map(String::len).sum()
+    }
+
     fn is_full(&self) -> bool {
-        let bytes: usize = self.conditions.iter().chain(&self.outcomes).map(String::len).sum();
-        self.conditions.len() == MAX_CONDITIONS || bytes > MAX_QUESTION_BYTES
+        self.conditions.len() == MAX_CONDITIONS || self.bytes() > MAX_QUESTION_BYTES
     }
 
     fn into_shader(self, int64: bool) -> Option<Shader> {
-        // Mesa's software drivers take a turn of every condition's loop, whichever is asked.
-        let turns = 32 + Self::COLUMNS * (3 + self.conditions.len() as u32);
-        let shape = |&question| Shape { rows: Self::ROWS, columns: Self::COLUMNS, turns, question };
+        // More rows do more with each load, but only small programs have the registers for them.
+        let rows = if self.words <= 2 && self.bytes() < 4000 { 8 } else { 4 };
+        // At worst each column is a stretch of its own, which takes a turn for each row that it books.
+        // Mesa's software drivers also take a turn of every condition's loop, whichever is asked.
+        let turns = 32 + Self::COLUMNS * (3 + rows + rows / 4 + self.conditions.len() as u32);
+        let shape = |&question| Shape { rows, columns: Self::COLUMNS, turns, question };
         (!self.asked.is_empty()).then(|| Shader {
-            source: framed(Self::ROWS, self.bins, int64, &(self.source() + wgsl!("question"))),
+            source: framed(rows, self.bins, int64, &(self.source() + wgsl!("question"))),
             shapes: self.asked.iter().map(shape).collect(),
         })
     }
@@ -123,7 +128,7 @@ impl Questions {
             );
             source += &wgsl!("condition").replace("_N(", &format!("_{number}("));
             weigh += &format!(
-                "    if settings.condition == {number}u {{ passed = weigh_{number}(held, first, len); }}\n"
+                "    if settings.condition == {number}u {{ passed = weigh_{number}(near, far, first, len); }}\n"
             );
         }
         for (number, body) in self.outcomes.iter().enumerate() {
@@ -135,7 +140,7 @@ impl Questions {
         }
         source
             + &format!(
-                "fn weigh(held: Held, first: u32, len: u32) -> Passed {{\n    var passed = Passed();\n{weigh}    return passed;\n}}\n\
+                "fn weigh(near: Four, far: Four, first: u32, len: u32) -> Passed {{\n    var passed = Passed();\n{weigh}    return passed;\n}}\n\
                  fn bin_of(held: Entry, streamed: Entry) -> u32 {{\n    var bin = 0i;\n{bin}    return u32(bin);\n}}\n"
             )
     }

@@ -93,7 +93,7 @@ fn blocks(
                         // Some neighbours have the same fields, and so the same bin.
                         let entry = |entry: usize| {
                             let fields = (0..program.words())
-                                .map(move |part| word(entry * 2 / 5 * 7 + part) & 0x7fff_7fff);
+                                .map(move |part| word(entry * 2 / 5 * 7 + part) & 0x0003_7fff);
                             (0, u128::from(word(entry)) << if is_held { 8 } else { 3 }, fields)
                         };
                         list = List::of_weighted(program, is_held, (start..start + len).map(entry));
@@ -206,7 +206,8 @@ fn the_most_questions_that_share_a_shader_stay_within_the_limit_on_loops() {
         let shaders = shader::for_kernels(&kernels.iter().collect_vec(), adapter.int64);
         assert_eq!(shaders.iter().map(|shader| shader.shapes.len()).collect_vec(), [64, 1]);
         for asked in [9, 63] {
-            let (words, sources) = blocks(&kernels[asked], &[(1024, 1024)], scrambled);
+            let (words, sources) =
+                blocks(&kernels[asked], &[(1024, 1024)], |index| scrambled(index) & !32);
             let schedule = Schedule::new(
                 &kernels[asked],
                 shaders[0].shapes[asked],

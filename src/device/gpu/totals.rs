@@ -116,12 +116,10 @@ pub(super) fn check(
     if due.fold(0, u128::wrapping_add) != parts.fold(0, u128::wrapping_add) {
         return corrupt("the read-back does not match its checksum".to_owned());
     }
-    // A sample with too few visits was cut short, which the visits of its label will show.
-    let is_wrong = |sample: &Sample| {
-        let found = &totals[sample.first..][..sample.totals.len()];
-        found != sample.totals && found.last() >= sample.totals.last()
-    };
-    if samples.iter().any(is_wrong) {
+    let reported = |sample: &Sample| &totals[sample.first..][..sample.totals.len()];
+    let wrong = samples.iter().filter(|sample| reported(sample) != sample.totals).collect_vec();
+    // A sample with too few visits was only cut short, which the visits of its label should show.
+    if wrong.iter().any(|sample| reported(sample).last() >= sample.totals.last()) {
         return Err(Fault::Miscount);
     }
 
@@ -143,5 +141,5 @@ pub(super) fn check(
         found.add(*label, 0, Subtotal { sum: 0, visits: visits as u64 });
         (0..).zip(sums).for_each(|(bin, &sum)| found.add(*label, bin, Subtotal { sum, visits: 0 }));
     }
-    Ok(found)
+    if wrong.is_empty() { Ok(found) } else { Err(Fault::Miscount) }
 }
