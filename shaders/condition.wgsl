@@ -13,10 +13,13 @@ fn weigh_N(near: Four, far: Four, first: u32, len: u32) -> Passed {
 }
 
 fn conditions_N(held: Four, streamed: Entry) -> vec4<i32> {
-    return vec4(
-        condition_N(held.x, streamed),
-        condition_N(held.y, streamed),
-        condition_N(held.z, streamed),
-        condition_N(held.w, streamed),
-    );
+    var found = vec4(condition_N(held.x, streamed), 0i, 0i, 0i);
+    if ROWS > 1u {
+        found.y = condition_N(held.y, streamed);
+    }
+    if ROWS > 2u {
+        found.z = condition_N(held.z, streamed);
+        found.w = condition_N(held.w, streamed);
+    }
+    return found;
 }

@@ -3,7 +3,7 @@
 // One shader serves all the questions of a script. From their programs the host writes `Entry`,
 // `load_entry`, `weigh` and `bin_of`, and the settings say which condition and outcome are asked.
 
-// Four held entries. A task has `near`, and `far` too if ROWS is 8.
+// Four held entries. A task has `near` and `far`, but uses only the first ROWS entries of them.
 struct Four {
     x: Entry,
     y: Entry,
@@ -55,12 +55,21 @@ fn hold(task: Task, first: u32) -> Four {
 fn book_four(task: Task, first: u32, held: Four, streamed: Entry, passed: Wide) {
     let low = wide_low(passed);
     let high = wide_high(passed);
-    let bins = vec4(bin_of(held.x, streamed), bin_of(held.y, streamed), bin_of(held.z, streamed), bin_of(held.w, streamed));
+    var bins = vec4(bin_of(held.x, streamed));
+    if ROWS > 1u {
+        bins.y = bin_of(held.y, streamed);
+    }
+    if ROWS > 2u {
+        bins.z = bin_of(held.z, streamed);
+        bins.w = bin_of(held.w, streamed);
+    }
+    // A copy, since a variable that is indexed by a variable may be kept in memory.
+    let bin = bins;
     let counts = ((low | high) != vec4(0u)) & (first + vec4(0u, 1u, 2u, 3u) < vec4(task.rows));
     var waiting = dot(vec4<u32>(counts), vec4(1u, 2u, 4u, 8u));
     while waiting != 0u {
         let row = firstTrailingBit(waiting);
-        add_to_slot(bins[row], multiply_96(words[place_of(task, first + row)].xyz, vec2(low[row], high[row])));
+        add_to_slot(bin[row], multiply_96(words[place_of(task, first + row)].xyz, vec2(low[row], high[row])));
         waiting &= waiting - 1u;
     }
 }

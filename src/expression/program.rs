@@ -126,10 +126,6 @@ impl Program {
                 *op = Op::Constant(value as i32);
             }
         }
-        self.drop_unused();
-    }
-
-    pub(crate) fn drop_unused(&mut self) {
         let needed = self.needed_by(&[self.condition, self.outcome]);
         let mut moved_to = Vec::with_capacity(self.ops.len());
         let mut kept = Vec::new();

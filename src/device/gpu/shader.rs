@@ -101,10 +101,16 @@ impl Questions {
 
     fn into_shader(self, int64: bool) -> Option<Shader> {
         // More rows do more with each load, but only small programs have the registers for them.
-        let rows = if self.words <= 2 && self.bytes() < 4000 { 8 } else { 4 };
+        let rows: u32 = match (self.words, self.bytes()) {
+            (..=2, ..4000) => 8,
+            (..=6, ..40_000) => 4,
+            (..=14, _) => 2,
+            _ => 1,
+        };
         // At worst each column is a stretch of its own, which takes a turn for each row that it books.
         // Mesa's software drivers also take a turn of every condition's loop, whichever is asked.
-        let turns = 32 + Self::COLUMNS * (3 + rows + rows / 4 + self.conditions.len() as u32);
+        let turns =
+            32 + Self::COLUMNS * (3 + rows + rows.div_ceil(4) + self.conditions.len() as u32);
         let shape = |&question| Shape { rows, columns: Self::COLUMNS, turns, question };
         (!self.asked.is_empty()).then(|| Shader {
             source: framed(rows, self.bins, int64, &(self.source() + wgsl!("question"))),
@@ -146,14 +152,23 @@ impl Questions {
     }
 }
 
-/// The statements that work out one register. Equal parts of different programs give equal text.
+/// The statements that work out one register. Each value is worked out just before its first use,
+/// which keeps few alive at once. Equal parts of different programs give equal text.
 fn body(program: &Program, root: Register) -> String {
-    let mut own = Program { condition: root, outcome: root, ..program.clone() };
-    own.drop_unused();
-    let statement =
-        |(register, &op)| format!("    let r{register} = {};\n", expression(op, &own.fields));
-    own.ops.iter().enumerate().map(statement).join("")
-        + &format!("    return r{};\n", own.condition)
+    fn place(program: &Program, register: Register, order: &mut IndexSet<Register>) -> Register {
+        order.get_index_of(&register).unwrap_or_else(|| {
+            program.ops[register].for_each_operand(|operand| _ = place(program, operand, order));
+            order.insert_full(register).0
+        })
+    }
+    let mut order = IndexSet::new();
+    let root = place(program, root, &mut order);
+    let statement = |number: usize| {
+        let op =
+            program.ops[order[number]].map_operands(|operand| place(program, operand, &mut order));
+        format!("    let r{number} = {};\n", expression(op, &program.fields))
+    };
+    (0..=root).map(statement).join("") + &format!("    return r{root};\n")
 }
 
 fn expression(op: Op, fields: &[Field]) -> String {

@@ -93,7 +93,7 @@ fn blocks(
                         // Some neighbours have the same fields, and so the same bin.
                         let entry = |entry: usize| {
                             let fields = (0..program.words())
-                                .map(move |part| word(entry * 2 / 5 * 7 + part) & 0x0003_7fff);
+                                .map(move |part| word(entry * 2 / 5 * 7 + part) & 0x0073_7fff);
                             (0, u128::from(word(entry)) << if is_held { 8 } else { 3 }, fields)
                         };
                         list = List::of_weighted(program, is_held, (start..start + len).map(entry));
@@ -135,10 +135,11 @@ fn on_the_host(kernel: &Kernel, words: &[u32], sources: &[Source]) -> Subtotals 
 }
 
 /// Uses every op, on values of both signs and on divisors of zero.
-fn program(bins: u32) -> Kernel {
+fn program(bins: u32, words: usize) -> Kernel {
     use Operator::*;
     let field = |word, shift, mask, base| Field { word, shift, mask, base };
-    let fields = vec![field(0, 0, 0xffff, -30_000), field(0, 16, 7, -3), field(2, 16, 15, 0)];
+    let fields =
+        vec![field(0, 0, 0xffff, -30_000), field(0, 16, 7, -3), field(words - 1, 20, 15, 0)];
     let mut ops = vec![
         Op::Input(0),
         Op::Input(1),
@@ -158,7 +159,7 @@ fn program(bins: u32) -> Kernel {
     Kernel::Question(Program { condition: mixed + 5, outcome: mixed + 2, ops, bins, fields })
 }
 
-fn kernels() -> [Kernel; 7] {
+fn kernels() -> [Kernel; 9] {
     let cover = |words, need| Kernel::Cover { words, need };
     [
         Kernel::Product,
@@ -166,8 +167,10 @@ fn kernels() -> [Kernel; 7] {
         cover(1, 9),
         cover(2, 1),
         cover(8, 64),
-        program(1),
-        program(MAX_BINS),
+        program(1, 2),
+        program(MAX_BINS, 3),
+        program(9, 7),
+        program(9, 15),
     ]
 }
 
@@ -240,7 +243,7 @@ fn the_largest_limbs_do_not_overflow() {
 #[test]
 fn a_short_stale_or_corrupted_read_back_is_caught() {
     on_each_card(|card, adapter| {
-        let kernel = program(3);
+        let kernel = program(3, 1);
         let (words, sources) = blocks(&kernel, &[(20, 30), (9, 100), (5, 5)], scrambled);
         let (source, mut schedule) = schedule(&kernel, adapter, &sources);
         let lists = |tile: usize| Ok(sources[tile].starts.map(|start| &words[start..]));
