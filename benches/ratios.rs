@@ -1,9 +1,4 @@
-//! Times the workloads of `cardtally bench` at their standard sizes, and `deals` beside a plain
-//! bounded loop. Ratios come from one run, with the contenders taking turns.
-
-#[path = "../src/cli/bench/workloads.rs"]
-#[expect(dead_code, reason = "only `cardtally bench` scales the workloads")]
-mod workloads;
+//! Times `deals` beside a plain bounded loop. Ratios come from one run, with the contenders taking turns.
 
 use std::{
     hint::black_box,
@@ -26,20 +21,6 @@ fn main() -> Result<()> {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
         println!("Peak memory, with every adapter open: {}", peak.trim());
-    }
-
-    for kernel in workloads::KERNELS {
-        let workload = workloads::workloads(kernel)?.remove(0);
-        let time = |backend, options| {
-            Ok(median(workload.time(options, backend, 5)?.iter().map(|run| run.time).collect()))
-        };
-        let host = Options::default();
-        let reference = time(Backend::Reference, &host)?;
-        println!("\n{kernel}, {}", workload.name);
-        show("reference", reference, reference);
-        for (name, backend, options) in &contenders {
-            show(name, time(*backend, options)?, reference);
-        }
     }
     Ok(())
 }

@@ -51,7 +51,7 @@ mod watch;
 pub use backend::{Backend, Choice};
 pub use count::{job::Job, shard::Shard, state::Progress};
 pub use device::adapter::{Adapter, AdapterKind};
-pub use device::phases::Phases;
+pub use device::{peak::Peak, phases::Phases};
 pub use driver::{Counter, Event, Options, adapters, adapters_note};
 pub use error::{Error, Result};
 pub use games::{AnyJob, bingo, boards, bridge, deals, tickets};

@@ -24,9 +24,29 @@ Exit status: 0 answered; 1 nothing won, with check --exit-status; 2 bad input or
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
-    /// How to print the result
+    /// How to print the result; html is for bench
     #[arg(long, global = true, value_enum, default_value_t, display_order = 100)]
-    pub format: Format,
+    pub format: FormatName,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum FormatName {
+    #[default]
+    Text,
+    Json,
+    Csv,
+    Html,
+}
+
+impl FormatName {
+    /// A page is text too.
+    pub fn format(self) -> Format {
+        match self {
+            Self::Text | Self::Html => Format::Text,
+            Self::Json => Format::Json,
+            Self::Csv => Format::Csv,
+        }
+    }
 }
 
 // Deferred, so that start-up builds the flags of one command only.
@@ -84,7 +104,8 @@ pub enum Command {
     /// Time every kernel on every backend and adapter here, in about a minute
     #[command(after_help = "Examples:
   cardtally bench
-  cardtally bench --kernel deals --runs 9 --format json")]
+  cardtally bench --format html > bench.html
+  cardtally bench --kernel deals --backend gpu,cpu --budget 30 --baseline earlier.json")]
     Bench(bench::Args),
 
     /// List the adapters, and say which would be used

@@ -1,8 +1,15 @@
 //! The flags of every command that counts, and the count that they ask for.
 
-use std::{num::NonZeroUsize, path::PathBuf, sync::Arc};
+use std::{
+    num::NonZeroUsize,
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
-use cardtally::{AdapterKind, Choice, Counter, Options, Outcome, Shard};
+use cardtally::{Adapter, AdapterKind, Backend, Choice, Counter, Event, Options, Outcome, Shard};
 use itertools::Itertools;
 
 use crate::failure::{Result, tell};
@@ -48,7 +55,13 @@ impl MachineArgs {
         let mut options = Options::default();
         options.adapter = self.adapter.clone();
         options.threads = self.threads;
-        options.events = Some(Arc::new(|event| Meter::default().tell(event)));
+        // `verify` and `bench` make many counters, which would each give the same note.
+        let noted = AtomicBool::new(false);
+        options.events = Some(Arc::new(move |event| {
+            if !matches!(event, Event::Note(_)) || !noted.swap(true, Ordering::Relaxed) {
+                Meter::default().tell(event);
+            }
+        }));
         options
     }
 }
@@ -91,4 +104,26 @@ impl CountingArgs {
         }
         Ok(outcome)
     }
+}
+
+/// For a command that tries everything in turn: the adapters, which are every one here unless some are
+/// named, and the backends other than `gpu`.
+pub fn adapters_to_try(choice: &Choice, options: &Options) -> Result<(Vec<Adapter>, Vec<Backend>)> {
+    let named = if let Choice::These(these) = choice { Some(&these[..]) } else { None };
+    let (gpu, others): (Vec<_>, _) =
+        named.unwrap_or(Backend::ALL).iter().partition(|&&backend| backend == Backend::Gpu);
+    if gpu.is_empty() {
+        return Ok((Vec::new(), others));
+    }
+    let adapters = cardtally::adapters();
+    let is_named = options.adapter.is_some() || std::env::var_os("WGPU_ADAPTER_NAME").is_some();
+    let picked = match Adapter::pick_several(&adapters, options.adapter.as_deref()) {
+        Err(problem) if adapters.is_empty() && named.is_none() && options.adapter.is_none() => {
+            tell("note", format_args!("gpu was left out: {}", problem.cause()));
+            Vec::new()
+        }
+        Ok(_) if !is_named => adapters.iter().collect(),
+        picked => picked?,
+    };
+    Ok((picked.into_iter().cloned().collect(), others))
 }

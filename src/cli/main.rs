@@ -19,8 +19,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use args::{Cli, Command};
-use failure::Result;
+use args::{Cli, Command, FormatName};
+use failure::{Failure, Result};
 use output::Output;
 
 fn main() -> ExitCode {
@@ -34,17 +34,21 @@ fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    let mut out = Output::new(cli.format);
-    let status = run(cli.command, &mut out);
+    let mut out = Output::new(cli.format.format());
+    let status = run(cli.command, &mut out, cli.format == FormatName::Html);
     let flushed = out.flush();
     drivers::exit(
-        status.and_then(|status| flushed.map(|()| status)).unwrap_or_else(failure::Failure::report),
+        status.and_then(|status| flushed.map(|()| status)).unwrap_or_else(Failure::report),
     )
 }
 
 /// Returns the exit status.
-fn run(command: Command, out: &mut Output) -> Result<u8> {
+fn run(command: Command, out: &mut Output, as_page: bool) -> Result<u8> {
     match command {
+        Command::Bench(args) => bench::run(&args, out, as_page),
+        _ if as_page => {
+            Err(Failure::input("only bench writes HTML; use --format text, json or csv"))
+        }
         Command::Check(args) => return commands::check::run(&args, out),
         Command::Tickets(args) => commands::tickets::run(&args, out),
         Command::Deals(args) => commands::deals::run(&args, out),
@@ -52,7 +56,6 @@ fn run(command: Command, out: &mut Output) -> Result<u8> {
         Command::BingoOdds(args) => commands::bingo_odds::run(&args, out),
         Command::BridgeOdds(args) => commands::bridge_odds::run(&args, out),
         Command::Verify(args) => commands::verify::run(&args, out),
-        Command::Bench(args) => bench::run(&args, out),
         Command::Devices(args) => commands::devices::run(&args, out),
         Command::Merge(args) => commands::merge::run(&args, out),
         Command::Completions { shell } => {

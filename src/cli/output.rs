@@ -8,9 +8,9 @@ use serde_json::Value;
 use crate::failure::Result;
 use crate::table::Table;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+/// The formats that every command has.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
-    #[default]
     Text,
     Json,
     Csv,
@@ -87,7 +87,7 @@ impl Output {
 
 /// A user's label, on one line.
 pub fn one_line(label: &str) -> String {
-    label.replace(['\n', '\t'], " ")
+    label.replace(['\n', '\r', '\t'], " ")
 }
 
 /// A user's label in CSV, which a spreadsheet must not take for a formula.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::failure::Result;
 use crate::numbers::{self, grouped};
-use crate::output::{Format, Output, one_line};
+use crate::output::{Format, Output, inert, one_line};
 use crate::table::{Table, or_blank, row};
 
 /// The answer to a job, in text and in CSV. If it is not `whole`, it is a shard's, and only its counts
@@ -14,13 +14,15 @@ use crate::table::{Table, or_blank, row};
 pub trait Present: Job<Answer: Send> {
     fn text(&self, answer: &Self::Answer, whole: bool) -> String;
     fn csv(&self, answer: &Self::Answer, whole: bool) -> Table;
+    /// The job in one cell of CSV.
+    fn rules_cell(&self) -> String;
 }
 
 /// A count's result in one format, which a command may add to before it is printed.
 pub enum Report {
     Text { answer: String, runs: String },
     Json(Value),
-    Csv(Table),
+    Csv { table: Table, rules: String },
 }
 
 impl Report {
@@ -52,30 +54,35 @@ impl Report {
                 }
             }
             Format::Json => Self::Json(outcome.to_json(job)),
-            Format::Csv => Self::Csv(match &job.csv(answer, whole).into_rows()[..] {
-                [header, only] => {
-                    let details = |run: &Run| {
-                        row![
-                            run.backend,
-                            run.device,
-                            run.time.as_secs_f64(),
-                            or_blank(run.visited),
-                            run.method,
-                            run.retries
-                        ]
-                    };
-                    let rows = runs.iter().map(|run| [only.clone(), details(run)].concat());
-                    Table::new(
-                        [
-                            header.clone(),
-                            row!["backend", "device", "seconds", "visited", "method", "retries"],
-                        ]
-                        .concat(),
-                        rows,
-                    )
-                }
-                rows => Table::of(rows.iter().cloned()),
-            }),
+            Format::Csv => Self::Csv {
+                rules: inert(&job.rules_cell()),
+                table: match &job.csv(answer, whole).into_rows()[..] {
+                    [header, only] => {
+                        let details = |run: &Run| {
+                            row![
+                                run.backend,
+                                run.device,
+                                run.time.as_secs_f64(),
+                                or_blank(run.visited),
+                                run.method,
+                                run.retries
+                            ]
+                        };
+                        let rows = runs.iter().map(|run| [only.clone(), details(run)].concat());
+                        Table::new(
+                            [
+                                header.clone(),
+                                row![
+                                    "backend", "device", "seconds", "visited", "method", "retries"
+                                ],
+                            ]
+                            .concat(),
+                            rows,
+                        )
+                    }
+                    rows => Table::of(rows.iter().cloned()),
+                },
+            },
         }
     }
 
@@ -83,7 +90,19 @@ impl Report {
         match self {
             Self::Text { answer, runs } => out.text(&format!("{answer}\n{runs}")),
             Self::Json(json) => out.text(&format!("{json}\n")),
-            Self::Csv(table) => out.csv(table.into_rows()),
+            Self::Csv { table, rules } => {
+                // A long script would swamp a table of many rows, so only the first row has it.
+                let repeated = if rules.len() <= 200 { rules.clone() } else { String::new() };
+                let cells =
+                    ["rules".to_owned(), rules].into_iter().chain(std::iter::repeat(repeated));
+                out.csv(
+                    table
+                        .into_rows()
+                        .into_iter()
+                        .zip(cells)
+                        .map(|(row, cell)| [row, vec![cell]].concat()),
+                )
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ use super::record::{Identity, Record, Saved};
 use super::{ledger::Ledger, plan::Plan, shard::Shard};
 use crate::backend::Backend;
 use crate::error::fail;
+use crate::kernel::Operations;
 use crate::problem::{Mend, Result, refuse};
 use crate::watch::Watch;
 
@@ -34,6 +35,8 @@ pub struct Count {
     cursor: Cursor,
     ledger: Ledger,
     tally: Tally,
+    /// What devices have done for it since it was started or resumed.
+    pub(crate) operations: Operations,
 }
 
 /// What one device has added to a count, kept so that it can be taken out again.
@@ -89,7 +92,15 @@ impl Count {
     ) -> Self {
         let ledger = Ledger::new(shard.range(plan.extent.pairs), std::iter::empty());
         let (identity, tally) = (Identity::of(job, shard), Tally::zero(job.bins()));
-        Self { identity, method, plan, cursor: Cursor::default(), ledger, tally }
+        Self {
+            identity,
+            method,
+            plan,
+            cursor: Cursor::default(),
+            ledger,
+            tally,
+            operations: Operations::default(),
+        }
     }
 
     /// `method` is the record's, and `plan` is that method's for the record's job.
@@ -99,7 +110,15 @@ impl Count {
             fail!(Input, "it cuts the job in another way than this release does");
         }
         let ledger = Ledger::new(identity.shard.range(extent.pairs), done.into_iter());
-        Ok(Self { identity, method, plan, cursor: Cursor::default(), ledger, tally })
+        Ok(Self {
+            identity,
+            method,
+            plan,
+            cursor: Cursor::default(),
+            ledger,
+            tally,
+            operations: Operations::default(),
+        })
     }
 
     /// Hands out work of about so many multiply-adds, unless all that is left is out already.
@@ -155,6 +174,8 @@ impl Count {
             tally.visited += u128::from(visited);
         };
         add_to(&mut self.tally);
+        self.operations +=
+            section.kernel().operations(found.values().map(|found| found.visits).sum());
         if let Some(credit) = credit {
             if credit.ranges.len() == Credit::MAX_RANGES {
                 *credit = Credit::default();

@@ -27,9 +27,10 @@
 //! ```
 
 pub(crate) mod adapter;
-mod cpu;
+pub(crate) mod cpu;
 mod cuda;
 pub(crate) mod gpu;
+pub(crate) mod peak;
 pub(crate) mod phases;
 
 pub use cpu::Cpu;

@@ -8,9 +8,10 @@ use rayon::ThreadPool;
 use super::cards::{Cards, STACK_BYTES};
 use super::hardware::{Hardware, ThisMachine};
 use super::runs::{Counted, Runner};
-use super::{checkpoint, options::Options, selection::Selector};
+use super::{checkpoint, options::Options, peak, selection::Selector};
 use crate::backend::{Backend, Choice};
 use crate::count::{Countable, Estimates, Identity, Job, Saved, settle};
+use crate::device::{adapter::Adapter, peak::Peak};
 use crate::error::{Error, fail};
 use crate::outcome::{LeftOut, Outcome, Share};
 use crate::problem::{Mend, Problem, Result, Setting, refuse};
@@ -102,6 +103,17 @@ impl Counter {
             share,
             is_merged: false,
         })
+    }
+
+    /// Measures the most that an adapter can do, or else this counter's threads. It takes about a
+    /// quarter of a second.
+    ///
+    /// # Errors
+    /// If the adapter fails.
+    pub fn peak(&self, adapter: Option<&Adapter>) -> Result<Peak> {
+        let Some(adapter) = adapter else { return Ok(peak::of_cores(&self.pool)) };
+        peak::of_card(self.hardware.as_ref(), adapter)
+            .map_err(|fault| Error::Device(format!("{adapter} failed: {fault}")).into())
     }
 
     /// A count that was stopped has saved all that it had done.

@@ -8,6 +8,8 @@ mod crew;
 mod hardware;
 mod journal;
 mod options;
+mod peak;
+mod polling;
 mod runs;
 mod selection;
 #[cfg(test)]

@@ -88,8 +88,8 @@ impl Runner<'_> {
             .sum();
         run.time += planning;
         run.phases.prepare += planning;
-        let record = lock(&count).record();
-        Ok((run, record))
+        let count = lock(&count);
+        Ok((Run { operations: count.operations, ..run }, count.record()))
     }
 
     fn drive(

@@ -2,21 +2,16 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    pin::pin,
     sync::Arc,
-    task::{Context, Poll, Waker},
     time::Duration,
 };
 
 use rayon::ThreadPool;
 
 use super::crew::{Crew, Status};
-use super::{hardware::Hardware, journal::lock};
+use super::{hardware::Hardware, journal::lock, polling::poll_until_ready};
 use crate::count::Lease;
 use crate::device::{Fault, Gpu, Poller, adapter::Adapter, gpu::Running};
-
-/// The longest that a worker waits for its card before it looks whether it should stop.
-const WAIT: Duration = Duration::from_millis(100);
 
 pub(super) struct Worker {
     pub(super) adapter: Adapter,
@@ -97,19 +92,13 @@ impl Shift<'_> {
         poller: &Poller,
         future: impl Future<Output = Result<T, Fault>>,
     ) -> Result<T, Fault> {
-        let (mut future, mut silent) = (pin!(future), Duration::ZERO);
-        while silent < self.patience {
-            if let Poll::Ready(result) =
-                self.in_driver(|| future.as_mut().poll(&mut Context::from_waker(Waker::noop())))
-            {
-                return result;
-            }
+        // Each poll of the card shows the supervisor that the driver still answers.
+        let poll_card = |limit| {
             self.crew.watch.check()?;
-            // Waits are added up, not timed: a process that was suspended has not seen a hang.
-            silent =
-                if self.in_driver(|| poller.poll(WAIT))? { Duration::ZERO } else { silent + WAIT };
-        }
-        Err(Fault::Hung)
+            self.crew.roster().members[self.card].ticks_in_driver = Some(0);
+            poller.poll(limit)
+        };
+        self.in_driver(|| poll_until_ready(future, poll_card, self.patience))
     }
 
     /// Makes a call that a hung driver may never return from, where the supervisor can see it.

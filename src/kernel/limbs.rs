@@ -11,7 +11,7 @@ use super::list::{Block, Label, List, PADDING, Segment};
 use crate::backend::Backend;
 use crate::problem::{Mend, Result, refuse};
 
-/// The most streamed entries that [`PADDING`] held ones meet before their `u64` sum is carried out.
+/// The most streamed entries that [`PADDING`] held ones meet in a shader before their `u64` sum is carried out.
 pub(crate) const MAX_COLUMNS: usize = 512;
 
 /// The widest limb of which so many products sum to under 2^64.

@@ -12,7 +12,7 @@ pub(crate) use limbs::LIMB_BITS;
 pub(crate) use limbs::{MAX_COLUMNS, Weight, Width, multiply, with_weight_type};
 pub(crate) use list::{Block, Label, List, PADDING, STREAMED_WEIGHT_BITS, Segment, cover_word};
 
-use crate::expression::Program;
+use crate::expression::{Op, Program};
 
 /// The most bins of a question: 12 bytes for each must fit in 16 KiB of workgroup memory.
 pub(crate) const MAX_BINS: u32 = 1000;
@@ -50,6 +50,26 @@ impl Kernel {
         }
     }
 
+    /// The least that so many pairs take, in the operations whose peak rates are measured.
+    pub(crate) fn operations(&self, pairs: u64) -> Operations {
+        let (multiply_adds, simple) = match self {
+            Self::Product => (1, 0),
+            Self::Cover { words, .. } => (0, 2 * words),
+            Self::Question(program) => (
+                0,
+                program
+                    .ops
+                    .iter()
+                    .filter(|op| !matches!(op, Op::Constant(_) | Op::Input(_)))
+                    .count(),
+            ),
+        };
+        Operations {
+            multiply_adds: u128::from(pairs) * multiply_adds,
+            simple: u128::from(pairs) * simple as u128,
+        }
+    }
+
     /// The rough cost of a pair. A step is one multiply-add.
     pub(crate) fn steps(&self) -> u64 {
         match self {
@@ -59,6 +79,19 @@ impl Kernel {
                 program.ops.len() as u64 + if program.bins == 1 { 4 } else { 24 }
             }
         }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Operations {
+    pub(crate) multiply_adds: u128,
+    pub(crate) simple: u128,
+}
+
+impl AddAssign for Operations {
+    fn add_assign(&mut self, other: Self) {
+        self.multiply_adds += other.multiply_adds;
+        self.simple += other.simple;
     }
 }
 

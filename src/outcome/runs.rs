@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::share::Share;
 use crate::backend::Backend;
-use crate::device::{adapter::Adapter, phases::Phases};
+use crate::device::{adapter::Adapter, peak::Peak, phases::Phases};
 use crate::json::optional_decimal;
+use crate::kernel::Operations;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -50,6 +51,7 @@ pub struct Run {
     pub resumed: bool,
     /// Where the time went. Of several adapters, it has the longest for each phase.
     pub phases: Phases,
+    pub(crate) operations: Operations,
 }
 
 /// One device's part in a [`Run`].
@@ -95,6 +97,12 @@ impl<A> Outcome<A> {
 }
 
 impl Run {
+    /// The share of its device's peak that a run on `gpu` or `cpu` reached, over the whole of its time.
+    pub fn of_peak(&self, peak: &Peak) -> Option<f64> {
+        (self.operations != Operations::default())
+            .then(|| peak.seconds_for(self.operations) / self.time.as_secs_f64())
+    }
+
     /// On one device that is no adapter. It has taken no time yet.
     pub(crate) fn on(
         backend: Backend,
@@ -113,6 +121,7 @@ impl Run {
             retries: 0,
             resumed: false,
             phases: Phases::default(),
+            operations: Operations::default(),
         }
     }
 }

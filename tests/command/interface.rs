@@ -87,6 +87,11 @@ fn csv_is_rectangular_and_labels_stay_text() {
     let text =
         run("cardtally bridge-odds --format csv -e 'action average \"=1+1, x\" 2, average -1'")
             .text();
+    let sizes = run("cardtally deals --hands 3x10 --suits 4x8 --format csv").text();
+    assert!(
+        sizes.contains(",rules\n") && sizes.ends_with(",hands=3x10 suits=4x8 unique=4x5\n"),
+        "{sizes}"
+    );
     let weights = run("cardtally deals --weights --explain --format csv").text();
     assert!(weights.contains("deals,,,,800827437699287808,") && weights.contains("polcoef"));
     assert!(text.contains("average,\"'=1+1, x\",") && text.contains("average,'-1,"), "{text}");
@@ -255,21 +260,68 @@ fn every_command_has_an_example_and_is_completed() {
 }
 
 #[test]
-fn bench_reports_every_backend_with_the_machine() {
-    let bench = json(&format!("{NO_ADAPTER} cardtally bench --kernel tickets --runs 1"));
-    let results = bench["results"].as_array().unwrap();
-    let cells = results
-        .iter()
-        .map(|result| format!("{} {}", result["backend"], result["size"]).replace('"', ""));
+fn bench_climbs_a_fixed_ladder_and_compares_only_equal_workloads() {
+    let folder = tempfile::tempdir().unwrap();
+    let bench = |flags: &str| {
+        run_in(folder.path(), &format!("{NO_ADAPTER} cardtally bench --runs 2 {flags}"))
+    };
+    let first = bench("--kernel tickets --budget 0.3 --format json | tee first").json();
+    let rows = first["results"].as_array().unwrap();
     assert_eq!(
-        cells.collect_vec(),
-        ["cpu standard", "cpu scaled", "reference standard", "formula standard"]
+        rows.iter().map(|row| row["backend"].as_str().unwrap()).dedup().join(" "),
+        "cpu reference formula"
     );
+    assert_eq!((&rows[0]["visited"], &rows[0]["ratio_to_cpu"]), (&json!("2000376"), &json!(1.0)));
+    for row in rows {
+        let [a, b] = [0, 1].map(|run| row["samples"][run].as_f64().unwrap());
+        assert!((row["median_seconds"].as_f64().unwrap() - (a + b) / 2.0).abs() < 1e-8);
+        assert_eq!(row["ratio_to_reference"].is_f64(), row["workload"] == "UK");
+        assert_eq!(
+            row["of_peak"].as_f64().is_some_and(|share| share > 0.0),
+            row["backend"] == "cpu"
+        );
+    }
     assert_eq!(
-        (&results[0]["visited"], &results[0]["ratio_to_cpu"]),
-        (&json!("2000376"), &json!(1.0))
+        keys(&first["machine"]),
+        "processor threads os arch version adapters vectors date ladder"
     );
-    assert!(bench["machine"]["threads"].is_u64());
+
+    let mut slower = first.clone();
+    slower["results"][0]["device"] = "<script>".into();
+    for (key, seconds) in [("min_seconds", 90), ("median_seconds", 95), ("max_seconds", 99)] {
+        slower["results"][0][key] = seconds.into();
+    }
+    slower["results"].as_array_mut().unwrap().truncate(1);
+    std::fs::write(folder.path().join("slower"), slower.to_string()).unwrap();
+    let again = "--kernel tickets,bingo-odds --backend cpu --budget 0 --baseline slower";
+    let comparison = &bench(&format!("{again} --format json")).json()["comparison"];
+    assert_eq!(
+        (comparison.as_array().unwrap().len(), &comparison[0]["exceeds_spread"]),
+        (1, &json!(true))
+    );
+    assert!(comparison[0]["ratio"].as_f64().unwrap() > 1.0);
+    let page = bench(&format!("{again} --format html")).text();
+    assert!(page.contains("<svg") && page.contains("&lt;script&gt;") && !page.contains("<script"));
+    bench("--baseline /dev/null").fails(2, "no result of bench");
+    run("cardtally deals --format html").fails(2, "only bench");
+}
+
+#[test]
+fn bench_measures_the_peak_of_each_adapter_and_of_several_together() {
+    let (_turn, adapters) = support::take_adapters();
+    if adapters.len() > 1 {
+        let bench =
+            json("cardtally bench --kernel deals --backend gpu --adapter 0,1 --budget 0 --runs 1");
+        let rows = bench["results"].as_array().unwrap();
+        assert!(rows.len() == 3 && rows[2]["name"].as_str().unwrap().starts_with("gpu 0,1"));
+        assert!(
+            bench["peaks"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .all(|peak| peak["multiply_adds"].as_f64() > Some(0.0))
+        );
+    }
 }
 
 #[test]

@@ -110,6 +110,19 @@ fn chart(odds: &Odds, balls: usize) -> String {
 }
 
 impl Present for Game {
+    fn rules_cell(&self) -> String {
+        let card = match self.card() {
+            Card::Square { size, free } => format!("size={size} free={free}"),
+            _ => "ticket".to_owned(),
+        };
+        let Goal { pattern, lines } = self.goal();
+        format!(
+            "{card} balls={} cards={} pattern={pattern} lines={lines}",
+            self.balls(),
+            self.cards()
+        )
+    }
+
     fn text(&self, prizes: &Vec<Odds>, whole: bool) -> String {
         let prize = |odds: &Odds| {
             let total =

@@ -113,6 +113,10 @@ fn frequency_text(frequency: &Frequency, count: &BigUint, whole: bool) -> String
 }
 
 impl Present for Script {
+    fn rules_cell(&self) -> String {
+        self.source().to_owned()
+    }
+
     fn text(&self, odds: &Odds, whole: bool) -> String {
         let mut rows =
             vec![row!["Deals", grouped(&odds.count)], row!["Out of", grouped(&odds.total)]];

@@ -93,7 +93,7 @@ fn add_explanation(report: &mut Report, explanation: &Explanation) {
             )
         }
         Report::Json(json) => extend(json, json!(explanation)),
-        Report::Csv(table) => {
+        Report::Csv { table, .. } => {
             let more =
                 [row!["formula", "pari"]].into_iter().chain(std::iter::repeat(row![formula, pari]));
             *table = Table::of(
@@ -137,7 +137,7 @@ fn add_weights(report: &mut Report, weights: &Weights) {
             *answer += &format!("\n{}\n{}", splits.aligned("<>"), patterns.aligned("<>"));
         }
         Report::Json(json) => extend(json, json!(weights)),
-        Report::Csv(table) => {
+        Report::Csv { table, .. } => {
             let splits = honours.iter().map(|s| {
                 row!["honours", dashed(&s.pattern), s.combinations, s.permutations, s.count]
             });
@@ -165,7 +165,15 @@ fn pile(deck: &Deck) -> String {
     }
 }
 
+fn sizes_cell(deck: &Deck) -> String {
+    format!("hands={} suits={}", Sizes(deck.hands().to_vec()), Sizes(deck.suits().to_vec()))
+}
+
 impl Present for Deck {
+    fn rules_cell(&self) -> String {
+        format!("{} unique={}", sizes_cell(self), Sizes(self.unique().to_vec()))
+    }
+
     fn text(&self, count: &BigUint, _: bool) -> String {
         let unique = match self.unique().iter().all_equal_value() {
             Ok(every) => format!("{every} unique a suit"),
@@ -186,6 +194,10 @@ impl Present for Deck {
 }
 
 impl Present for deals::Table {
+    fn rules_cell(&self) -> String {
+        sizes_cell(self.deck())
+    }
+
     fn text(&self, rows: &Vec<TableRow>, _: bool) -> String {
         let rows = rows.iter().map(|row| row![row.unique, grouped(&row.count)]);
         Table::new(row!["Unique", "Deals"], rows).aligned(">") + &pile(self.deck())

@@ -58,6 +58,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
 }
 
 impl Present for Rules {
+    fn rules_cell(&self) -> String {
+        self.to_string()
+    }
+
     fn text(&self, counts: &Counts, _: bool) -> String {
         let by_full = counts.by_full_columns.iter().enumerate().map(|(full, count)| match full {
             0 => row!["  with no full column", grouped(count)],
@@ -80,6 +84,10 @@ impl Present for Rules {
 }
 
 impl Present for Strips {
+    fn rules_cell(&self) -> String {
+        self.ticket_rules().to_string()
+    }
+
     fn text(&self, count: &BigUint, _: bool) -> String {
         format!("Strips of {} tickets, in order  {}\n", self.tickets(), grouped(count))
     }

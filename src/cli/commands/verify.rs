@@ -1,12 +1,12 @@
 //! `cardtally verify`
 
 use cardtally::verify::{Figure, Recount, Verification};
-use cardtally::{Adapter, Backend, Choice, Counter, Options, Run};
+use cardtally::{Backend, Choice, Counter, Run};
 use itertools::Itertools;
 use serde_json::json;
 
-use crate::counting::MachineArgs;
-use crate::failure::{Result, tell};
+use crate::counting::{MachineArgs, adapters_to_try};
+use crate::failure::Result;
 use crate::numbers::{self, grouped};
 use crate::output::Output;
 use crate::signals::catch_signals;
@@ -24,43 +24,21 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     catch_signals(false)?;
     let options = args.machine.options();
-    let named = if let Choice::These(these) = &args.backend { Some(&these[..]) } else { None };
+    let (adapters, others) = adapters_to_try(&args.backend, &options)?;
     let mut contenders = Vec::new();
-    for &backend in named.unwrap_or(Backend::ALL) {
-        let each = if backend == Backend::Gpu {
-            on_each_adapter(&options, named.is_some())?
-        } else {
-            vec![options.clone()]
-        };
-        for options in each {
-            contenders.push((backend, Counter::new(options)?));
-        }
+    for adapter in adapters {
+        let mut options = options.clone();
+        options.adapter = Some(adapter.number.to_string());
+        contenders.push((Backend::Gpu, Counter::new(options)?));
+    }
+    for backend in others {
+        contenders.push((backend, Counter::new(options.clone())?));
     }
     let verification = Verification::run(&mut contenders)?;
     let figures = &verification.figures;
     let printed = out.report(|| text(figures), || json!(verification), || csv(figures));
     verification.verdict()?;
     printed
-}
-
-/// Those that are named, or else every one. There may be none, unless `gpu` `is_required`.
-fn on_each_adapter(options: &Options, is_required: bool) -> Result<Vec<Options>> {
-    let adapters = cardtally::adapters();
-    let is_named = options.adapter.is_some() || std::env::var_os("WGPU_ADAPTER_NAME").is_some();
-    let picked = match Adapter::pick_several(&adapters, options.adapter.as_deref()) {
-        Err(problem) if adapters.is_empty() && !is_required && options.adapter.is_none() => {
-            tell("note", format_args!("gpu was left out: {}", problem.cause()));
-            Vec::new()
-        }
-        Ok(_) if !is_named => adapters.iter().collect(),
-        picked => picked?,
-    };
-    let on = |adapter: &Adapter| {
-        let mut options = options.clone();
-        options.adapter = Some(adapter.number.to_string());
-        options
-    };
-    Ok(picked.into_iter().map(on).collect())
 }
 
 /// The heading of a run's column.
@@ -146,6 +124,8 @@ fn csv(figures: &[Figure]) -> Table {
 
 #[cfg(test)]
 mod tests {
+    use cardtally::Options;
+
     use super::*;
 
     #[test]

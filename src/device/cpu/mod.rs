@@ -2,6 +2,7 @@
 
 mod cover;
 mod lanes;
+mod peak;
 mod product;
 mod question;
 mod vectors;
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use rustc_hash::FxHashMap;
 use web_time::Instant;
 
+pub(crate) use peak::spin;
 pub(super) use vectors::run_blocks;
 
 use super::phases::Phases;
@@ -65,6 +67,11 @@ impl Cpu {
         phases.prepare += listed - started;
         phases.kernel += listed.elapsed();
         Ok(lease.sums(found))
+    }
+
+    /// The vector instructions that it uses: `AVX-512`, `AVX2`, `NEON` or `portable`.
+    pub fn vectors() -> &'static str {
+        peak::vectors()
     }
 
     /// The time of all threads together.

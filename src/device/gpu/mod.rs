@@ -5,6 +5,7 @@ mod card;
 pub(crate) mod fake;
 mod fault;
 mod pace;
+mod peak;
 mod queue;
 mod runner;
 mod schedule;

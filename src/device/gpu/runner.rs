@@ -12,10 +12,10 @@ use super::queue::{Pending, Poller, Queue, ReadBack};
 use super::schedule::{Schedule, Shape, Source};
 use super::store::{LEASE_WORDS, Placement, Store};
 use super::totals::{self, Sample};
-use super::{card::Card, fault::Fault, pace::Pace, shader};
+use super::{card::Card, fault::Fault, pace::Pace, peak, shader};
 use crate::count::{Allowance, Count, Lease, Plan, Sums};
 use crate::device::adapter::{Adapter, AdapterKind};
-use crate::device::phases::Phases;
+use crate::device::{peak::Operation, phases::Phases};
 use crate::kernel::Subtotals;
 use crate::watch::Watch;
 
@@ -232,6 +232,15 @@ impl Gpu {
             self.dispatch_pace.record(schedule.pairs * schedule.kernel.steps(), took);
         }
         Ok(lease.sums(found))
+    }
+
+    /// Runs a loop of so many workgroups, and returns its operations and its time.
+    pub(crate) async fn peak_trial(
+        &mut self,
+        operation: Operation,
+        workgroups: u64,
+    ) -> Result<(u64, Duration), Fault> {
+        peak::trial(self.queue.as_mut(), self.adapter.int64, operation, workgroups).await
     }
 
     /// The times since this was last called.

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::schedule::{LANES, Shape};
+use crate::device::peak::Operation;
 use crate::expression::{Field, Op, Operator, Program, Register};
 use crate::kernel::{Kernel, MAX_COLUMNS, STREAMED_WEIGHT_BITS};
 
@@ -58,6 +59,18 @@ pub(super) fn for_kernels(kernels: &[&Kernel], int64: bool) -> Vec<Shader> {
     }
     shaders.extend(questions.into_shader(int64));
     shaders
+}
+
+pub(super) fn for_peak(operation: Operation, int64: bool) -> String {
+    let multiply_add = match int64 {
+        true => "value + wide_multiply(wide_low(value), seed)",
+        false => "Wide(value.low * value.low + seed, value.high)",
+    };
+    let supplied = format!(
+        "const MULTIPLIES = {};\nfn multiply_add(value: Wide, seed: vec4<u32>) -> Wide {{ return {multiply_add}; }}\n",
+        operation == Operation::MultiplyAdd
+    );
+    framed(1, 1, int64, &(supplied + wgsl!("peak")))
 }
 
 /// A whole shader, around a kernel that defines `visit`.

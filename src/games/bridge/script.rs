@@ -32,6 +32,11 @@ impl Script {
         Ok(Self { source: source.to_owned(), tree, warnings, ignored })
     }
 
+    /// Its text.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     /// Likely mistakes that `dealer` accepts in silence, each with its line and column.
     pub fn warnings(&self) -> &[String] {
         &self.warnings

@@ -219,6 +219,11 @@ impl Strips {
         Ok(Self { rules, tickets: tickets as u32 })
     }
 
+    /// The rules of each ticket.
+    pub fn ticket_rules(&self) -> &Rules {
+        &self.rules
+    }
+
     /// The tickets in a strip.
     pub fn tickets(&self) -> u32 {
         self.tickets

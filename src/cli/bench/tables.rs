@@ -1,0 +1,273 @@
+//! The results as tables and sentences, which the text and the page share; and as CSV.
+
+use std::time::Duration;
+
+use cardtally::Backend;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::results::{Machine, Results, Row};
+use crate::numbers::{self, significant};
+use crate::output::one_line;
+use crate::table::{Table, or_blank, row};
+
+/// A table under its title, with any sentences that follow it.
+pub struct Section {
+    pub title: String,
+    pub table: Table,
+    /// The columns from this one on are numbers.
+    pub first_number: usize,
+    pub notes: Vec<String>,
+}
+
+fn time(seconds: f64) -> String {
+    numbers::time(Duration::from_secs_f64(seconds))
+}
+
+fn times(ratio: f64) -> String {
+    significant(ratio, 3) + "x"
+}
+
+impl Results {
+    /// The machine and the run, a line each.
+    pub fn heading(&self) -> Vec<String> {
+        let Machine { processor, threads, os, arch, version, adapters, vectors, date, ladder } =
+            &self.machine;
+        let runs = self.results.first().map_or(0, |row| row.runs);
+        let first = format!(
+            "cardtally {version} on {processor}, {threads} threads, {vectors}, {os} {arch}"
+        );
+        let adapters = adapters
+            .iter()
+            .map(|adapter| format!("gpu {}: {adapter}; {}", adapter.number, adapter.driver));
+        let last = format!(
+            "{date}. Ladder {ladder}. Medians of {runs} warm runs. Every result was checked."
+        );
+        [first].into_iter().chain(adapters).chain([last]).collect()
+    }
+
+    pub fn by_kernel(&self) -> impl Iterator<Item = &[Row]> {
+        self.results.chunk_by(|a, b| a.kernel == b.kernel)
+    }
+
+    /// The highest rung that `gpu` and `cpu` each reached, of each kernel.
+    pub fn tops(&self) -> impl Iterator<Item = &Row> {
+        let climbs = self.results.chunk_by(|a, b| (a.kernel, &a.name) == (b.kernel, &b.name));
+        climbs
+            .filter_map(<[Row]>::last)
+            .filter(|row| matches!(row.backend, Backend::Gpu | Backend::Cpu))
+    }
+
+    pub fn sections(&self) -> Vec<Section> {
+        let section = |title: &str, first_number, header, rows: Vec<_>| {
+            (!rows.is_empty()).then(|| Section {
+                title: title.to_owned(),
+                table: Table::new(header, rows),
+                first_number,
+                notes: Vec::new(),
+            })
+        };
+        let peaks = self.peaks.iter().map(|of| {
+            row![
+                of.name,
+                format!("{:.2e}", of.peak.multiply_adds),
+                format!("{:.2e}", of.peak.simple)
+            ]
+        });
+        let scaling = self.scaling.iter().map(|with| {
+            row![with.workload, with.threads, time(with.median_seconds), times(with.speed_up)]
+        });
+        let others = [
+            section(
+                "Peaks, in operations a second",
+                1,
+                row!["Backend", "Multiply-adds", "Simple"],
+                peaks.collect(),
+            ),
+            section(
+                "How cpu scales",
+                1,
+                row!["deals", "Threads", "Median", "Speed-up"],
+                scaling.collect(),
+            ),
+        ];
+        self.comparison_section()
+            .into_iter()
+            .chain(self.by_kernel().map(speeds))
+            .chain(others.into_iter().flatten())
+            .collect()
+    }
+
+    fn comparison_section(&self) -> Option<Section> {
+        let comparison = self.comparison.as_ref()?;
+        let rows = comparison.iter().map(|with| {
+            let verdict = if !with.exceeds_spread {
+                ""
+            } else if with.ratio > 1.0 {
+                "faster"
+            } else {
+                "SLOWER"
+            };
+            row![
+                with.kernel,
+                with.workload,
+                with.name,
+                time(with.baseline_seconds),
+                time(with.median_seconds),
+                times(with.ratio),
+                verdict
+            ]
+        });
+        let devices =
+            comparison.iter().map(|with| one_line(&with.baseline_device)).unique().join("; ");
+        let note = match comparison.len() {
+            0 => "The baseline ran none of these workloads on these backends.".to_owned(),
+            _ => format!(
+                "A difference is marked where it exceeds the spread of both. The baseline ran on: {devices}."
+            ),
+        };
+        let header = row!["Kernel", "Workload", "Backend", "Baseline", "Now", "Ratio", ""];
+        Some(Section {
+            title: "Against the baseline".to_owned(),
+            table: Table::new(header, rows),
+            first_number: 3,
+            notes: vec![note],
+        })
+    }
+
+    fn phases(&self) -> Section {
+        let line = |top: &Row| {
+            let phases = top
+                .phases()
+                .map(|seconds| if seconds == 0.0 { String::new() } else { time(seconds) });
+            [
+                row![top.kernel, top.workload, top.name],
+                phases.into(),
+                row![if top.timestamps { "device" } else { "host" }],
+            ]
+            .concat()
+        };
+        let header = row![
+            "Kernel",
+            "Workload",
+            "Backend",
+            "Start-up",
+            "Compile",
+            "Prepare",
+            "Kernel",
+            "Read-back",
+            "Clock"
+        ];
+        Section {
+            title: "Where the time goes".to_owned(),
+            table: Table::new(header, self.tops().map(line)),
+            first_number: 3,
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let section = |Section { title, table, first_number, notes }| {
+            let notes: String = notes.iter().map(|note| format!("{note}\n")).collect();
+            format!("\n{title}\n{}{notes}", table.aligned(&("<".repeat(first_number) + ">")))
+        };
+        let phases = self.tops().next().map(|_| self.phases());
+        self.heading().join("\n")
+            + "\n"
+            + &self.sections().into_iter().chain(phases).map(section).join("")
+    }
+
+    /// A line for each row, with the machine, and the ratio to the baseline if there is one.
+    pub fn csv(&self) -> Table {
+        const LATER: [&str; 4] = ["name", "rung", "samples", "of_peak"];
+        let cells = |row: &Row| {
+            let fields = [json!(row), json!(self.machine)]
+                .into_iter()
+                .filter_map(|json| json.as_object().cloned())
+                .flatten();
+            // Columns keep their places from release to release.
+            let mut cells = fields
+                .filter(|(key, _)| key != "adapters")
+                .sorted_by_key(|(key, _)| LATER.contains(&key.as_str()))
+                .collect_vec();
+            if let Some(comparison) = &self.comparison {
+                let own = comparison.iter().find(|with| {
+                    (with.kernel, &with.workload, &with.name)
+                        == (row.kernel, &row.workload, &row.name)
+                });
+                cells.push(("ratio_to_baseline".to_owned(), json!(own.map(|with| with.ratio))));
+            }
+            cells
+        };
+        let header = self.results.iter().take(1).flat_map(cells).map(|(key, _)| key).collect();
+        Table::new(
+            header,
+            self.results
+                .iter()
+                .map(|row| cells(row).iter().map(|(_, value)| plain(value)).collect()),
+        )
+    }
+}
+
+fn speeds(rows: &[Row]) -> Section {
+    let line = |row: &Row| {
+        let [layouts, rate] = [row.layouts(), row.layouts_per_second]
+            .map(|number| or_blank(number.map(|number| format!("{number:.2e}"))));
+        let spread =
+            Some((row.max_seconds - row.min_seconds) / row.median_seconds).filter(|_| row.runs > 1);
+        let [spread, of_peak] = [spread, row.of_peak]
+            .map(|part| or_blank(part.map(|part| format!("{:.0}%", 100.0 * part))));
+        let [reference, cpu] =
+            [row.ratio_to_reference, row.ratio_to_cpu].map(|ratio| or_blank(ratio.map(times)));
+        row![
+            row.workload,
+            row.name,
+            layouts,
+            time(row.median_seconds),
+            spread,
+            rate,
+            of_peak,
+            reference,
+            cpu
+        ]
+    };
+    let crossing = |row: &Row| match row.overtakes_cpu_at_layouts {
+        Some(layouts) => {
+            format!("{} overtakes cpu from {layouts:.1e} layouts, start-up included.", row.name)
+        }
+        None => format!(
+            "{} does not overtake cpu on the rungs that both ran, start-up included.",
+            row.name
+        ),
+    };
+    let on_gpu = rows
+        .iter()
+        .filter(|row| row.backend == Backend::Gpu && row.rung == 0 && row.ratio_to_cpu.is_some());
+    let header = row![
+        "Workload",
+        "Backend",
+        "Layouts",
+        "Median",
+        "Spread",
+        "Layouts/s",
+        "Of peak",
+        "vs reference",
+        "vs cpu"
+    ];
+    Section {
+        title: rows[0].kernel.to_owned(),
+        table: Table::new(header, rows.iter().sorted_by_key(|row| row.rung).map(line)),
+        first_number: 2,
+        notes: on_gpu.map(crossing).collect(),
+    }
+}
+
+/// A cell of CSV.
+fn plain(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().join(" "),
+        other => other.to_string(),
+    }
+}
