@@ -55,17 +55,6 @@ def cardtally(arguments: str, backend: str, text: str = "") -> Contender:
     return run
 
 
-def per_layout(arguments: str, backend: str) -> Contender:
-    """The count alone, for each 10^9 layouts."""
-
-    def run() -> Timing:
-        command = [CARDTALLY, *arguments.split(), "--backend", backend, "--format", "json"]
-        result = json.loads(process(command)[1])
-        return Timing(1e9 * result["seconds"] / int(result["visited"]), None)
-
-    return run
-
-
 def printed_by(command: list[str], text: str = "") -> Contender:
     def run() -> Timing:
         seconds, output = process(command, text)
@@ -171,14 +160,6 @@ def main() -> None:
     compare(f"`{work}`", "PARI/GP", pari(work), on(work, "formula"))
     exact = cardtally("bridge-odds", "cpu", NOTRUMP)
     compare("A strong notrump", "`dealer`", dealer(NOTRUMP, exact), {"`cpu`": exact})
-
-    # `reference` would take minutes at these sizes, so its rate is taken at the next size down.
-    for work, smaller in [
-        ("tickets --rows 5", "tickets --rows 4"),
-        ("bingo-odds --size 6", "bingo-odds --no-free"),
-    ]:
-        ours = {f"`{backend}`": per_layout(work, backend) for backend in ["cpu", "gpu"]}
-        compare(f"`{work}`, per 10^9", "`reference`", per_layout(smaller, "reference"), ours)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ use crate::kernel::Operations;
 pub struct Peak {
     /// Of 32 bits by 32, added to a sum of 64. Without 64-bit integers, one is three of 32 bits.
     pub multiply_adds: f64,
-    /// Additions and bitwise operations on 32 bits.
+    /// Additions and bitwise operations: on 32 bits, or on the processor on 16, since its kernels use
+    /// such lanes where they can.
     pub simple: f64,
 }
 

@@ -275,7 +275,9 @@ fn bench_climbs_a_fixed_ladder_and_compares_only_equal_workloads() {
     for row in rows {
         let [a, b] = [0, 1].map(|run| row["samples"][run].as_f64().unwrap());
         assert!((row["median_seconds"].as_f64().unwrap() - (a + b) / 2.0).abs() < 1e-8);
-        assert_eq!(row["ratio_to_reference"].is_f64(), row["workload"] == "UK");
+        let is_its_reference =
+            |other: &Value| other["backend"] == "reference" && other["workload"] == row["workload"];
+        assert_eq!(row["ratio_to_reference"].is_f64(), rows.iter().any(is_its_reference));
         assert_eq!(
             row["of_peak"].as_f64().is_some_and(|share| share > 0.0),
             row["backend"] == "cpu"

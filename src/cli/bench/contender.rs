@@ -35,8 +35,8 @@ impl Contender {
         let mut options = options.clone();
         options.adapter = Some(adapters.iter().map(|adapter| adapter.number).join(","))
             .filter(|list| !list.is_empty());
-        // The budget is the only limit.
-        options.force = true;
+        // For these the budget is the only limit.
+        options.force = matches!(backend, Backend::Gpu | Backend::Cpu);
         Self { backend, adapters, peak: None, options }
     }
 
@@ -99,9 +99,7 @@ impl Contender {
             }
             let measurement =
                 Measurement::new(rung, &workload.name, &runs[usize::from(self.is_tuned())..], cold);
-            // `reference` is only a yardstick, and could never deal the cards of the larger scripts.
-            let goes_on = spent * GROWTH <= effort.budget && self.backend != Backend::Reference
-                || must_go_on(&measurement);
+            let goes_on = spent * GROWTH <= effort.budget || must_go_on(&measurement);
             measurements.push(measurement);
             if !goes_on {
                 break;

@@ -34,14 +34,14 @@ impl WithSimd for Simple {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> u64 {
-        let [addend, flips] = black_box([3, 5].map(|value| simd.splat_u32s(value)));
+        let [addend, flips] = black_box([3, 5].map(|value| simd.splat_u16s(value)));
         let mut values = black_box([addend; CHAINS]);
         for _ in 0..self.turns {
             for value in &mut values {
-                *value = simd.xor_u32s(simd.add_u32s(*value, addend), flips);
+                *value = simd.xor_u16s(simd.add_u16s(*value, addend), flips);
             }
         }
-        2 * (size_of_val(&black_box(values)) / size_of::<u32>()) as u64 * self.turns
+        2 * (size_of_val(&black_box(values)) / size_of::<u16>()) as u64 * self.turns
     }
 }
 
