@@ -92,6 +92,8 @@ fn csv_is_rectangular_and_labels_stay_text() {
         sizes.contains(",rules\n") && sizes.ends_with(",hands=3x10 suits=4x8 unique=4x5\n"),
         "{sizes}"
     );
+    let spaced = run("cardtally bridge-odds --format csv -e ' hcp(north)  > 9 '").text();
+    assert!(spaced.ends_with(",hcp(north) > 9\n"), "{spaced}");
     let weights = run("cardtally deals --weights --explain --format csv").text();
     assert!(weights.contains("deals,,,,800827437699287808,") && weights.contains("polcoef"));
     assert!(text.contains("average,\"'=1+1, x\",") && text.contains("average,'-1,"), "{text}");
@@ -272,16 +274,18 @@ fn bench_climbs_a_fixed_ladder_and_compares_only_equal_workloads() {
         "cpu reference formula"
     );
     assert_eq!((&rows[0]["visited"], &rows[0]["ratio_to_cpu"]), (&json!("2000376"), &json!(1.0)));
+    let peak = first["peaks"][0]["multiply_adds"].as_f64().unwrap();
     for row in rows {
         let [a, b] = [0, 1].map(|run| row["samples"][run].as_f64().unwrap());
         assert!((row["median_seconds"].as_f64().unwrap() - (a + b) / 2.0).abs() < 1e-8);
         let is_its_reference =
             |other: &Value| other["backend"] == "reference" && other["workload"] == row["workload"];
         assert_eq!(row["ratio_to_reference"].is_f64(), rows.iter().any(is_its_reference));
-        assert_eq!(
-            row["of_peak"].as_f64().is_some_and(|share| share > 0.0),
-            row["backend"] == "cpu"
-        );
+        // A busy machine can measure its peak too low, and then the share is left out.
+        if let Some(share) = row["of_peak"].as_f64() {
+            let least = row["layouts_per_second"].as_f64().unwrap() / peak;
+            assert!(row["backend"] == "cpu" && (0.99 * least..=1.0).contains(&share), "{row}");
+        }
     }
     assert_eq!(
         keys(&first["machine"]),

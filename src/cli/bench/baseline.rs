@@ -1,9 +1,9 @@
 //! Sets this run beside an earlier one, from any machine or release.
 
 use cardtally::Error;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::results::Row;
+use super::results::{Comparison, Row};
 
 #[derive(Deserialize)]
 pub struct Baseline {
@@ -19,22 +19,6 @@ struct Earlier {
     median_seconds: f64,
     min_seconds: f64,
     max_seconds: f64,
-}
-
-#[derive(Serialize)]
-pub struct Comparison {
-    pub kernel: &'static str,
-    pub backend: &'static str,
-    pub workload: String,
-    /// Above 1 where this run is faster.
-    pub ratio: f64,
-    /// Whether every run of one side was faster than every run of the other.
-    pub exceeds_spread: bool,
-    /// This run's contender.
-    pub name: String,
-    pub baseline_device: String,
-    pub median_seconds: f64,
-    pub baseline_seconds: f64,
 }
 
 impl Baseline {

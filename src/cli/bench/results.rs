@@ -5,7 +5,6 @@ use std::{env::consts, num::NonZeroUsize, time::SystemTime};
 use cardtally::{Adapter, Backend, Peak, device::Cpu};
 use serde::Serialize;
 
-use super::baseline::Comparison;
 use super::{contender::Contender, ladder, measurement::Measurement};
 
 #[derive(Serialize)]
@@ -17,6 +16,23 @@ pub struct Results {
     pub scaling: Vec<Scaling>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Vec<Comparison>>,
+}
+
+/// A row beside the same workload of a baseline.
+#[derive(Serialize)]
+pub struct Comparison {
+    pub kernel: &'static str,
+    pub backend: &'static str,
+    pub workload: String,
+    /// Above 1 where this run is faster.
+    pub ratio: f64,
+    /// Whether every run of one side was faster than every run of the other.
+    pub exceeds_spread: bool,
+    /// This run's contender.
+    pub name: String,
+    pub baseline_device: String,
+    pub median_seconds: f64,
+    pub baseline_seconds: f64,
 }
 
 #[derive(Serialize)]

@@ -114,7 +114,7 @@ fn frequency_text(frequency: &Frequency, count: &BigUint, whole: bool) -> String
 
 impl Present for Script {
     fn rules_cell(&self) -> String {
-        self.source().to_owned()
+        self.source().split_whitespace().join(" ")
     }
 
     fn text(&self, odds: &Odds, whole: bool) -> String {
