@@ -1,9 +1,6 @@
 //! The GPUs of the machine, as the driver sees them. Its tests put fakes in their place.
 
-use std::{
-    sync::{Mutex, PoisonError},
-    time::Duration,
-};
+use std::{panic::resume_unwind, sync::OnceLock, thread, time::Duration};
 
 use crate::device::adapter::{Adapter, Adapters};
 use crate::device::{Fault, Gpu, gpu};
@@ -25,13 +22,24 @@ pub(super) struct ThisMachine;
 impl Hardware for ThisMachine {
     fn adapters(&self) -> &Adapters {
         // Two searches at once would each start the GL driver.
-        static TURN: Mutex<()> = Mutex::new(());
-        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        &pollster::block_on(gpu::search()).0
+        static FOUND: OnceLock<&Adapters> = OnceLock::new();
+        FOUND.get_or_init(search_on_own_thread)
     }
 
     fn open(&self, adapter: &Adapter) -> Result<Gpu, Fault> {
         pollster::block_on(Gpu::open(adapter))
+    }
+}
+
+/// A thread that has used the GL driver corrupts the heap if it ends while the program does. The
+/// caller may be a thread of a pool, which nobody waits for, so the search gets one that is joined.
+fn search_on_own_thread() -> &'static Adapters {
+    /// As much as a main thread has, which is what drivers are written for.
+    const STACK_BYTES: usize = 8 << 20;
+    let search = || &pollster::block_on(gpu::search()).0;
+    match thread::Builder::new().stack_size(STACK_BYTES).spawn(search) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+        Err(_) => search(),
     }
 }
 
