@@ -3,6 +3,7 @@
 
 use std::fs;
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::shell::*;
@@ -85,5 +86,19 @@ fn a_seed_gives_the_tickets_that_it_always_gave() {
             json!([drawn["tickets"], drawn["strips"], drawn["cards"]]),
             json!([stored["tickets"], stored["strips"], stored["cards"]])
         );
+    }
+}
+
+/// Each line of `plans.txt` has a plan's fingerprint, the CRC-32 of one shard's sums, and the job.
+/// The fingerprint covers the sizes of the joins, and the shard's sums the order of their entries.
+#[test]
+fn every_method_cuts_a_job_as_it_always_did() {
+    for line in include_str!("../data/plans.txt").lines() {
+        let [fingerprint, checksum, job] = line.trim().splitn(3, ' ').collect_array().unwrap();
+        let shard = json(&format!("cardtally {job} --backend cpu"));
+        let record = &shard["share"]["record"];
+        assert_eq!(record["plan"]["fingerprint"].to_string(), fingerprint, "{job}");
+        let sums = crc32fast::hash(record["sums"].to_string().as_bytes());
+        assert_eq!(format!("{sums:08x}"), checksum, "{job}");
     }
 }

@@ -8,3 +8,4 @@ mod interface;
 mod long_runs;
 mod night;
 mod shell;
+mod snapshots;
