@@ -40,6 +40,7 @@ mod backend;
 mod driver;
 mod error;
 mod expression;
+mod frozen;
 mod games;
 mod grid;
 mod json;

@@ -8,7 +8,7 @@ use std::{
 use super::lists::{JoinKey, ListJoins};
 use super::plan::Plan;
 use super::section::Section;
-use crate::kernel::{List, Subtotals, seats::steps};
+use crate::kernel::{List, Subtotals, seats::STEPS_PER_PAIR};
 use crate::watch::{Stopped, Watch};
 
 /// Listing a half-layout costs about as many steps as this.
@@ -99,7 +99,7 @@ impl Lease {
             self.spent.steps += pairs * lists.steps_per_pair();
             self.spent.blocks += lists.most_blocks();
         } else {
-            self.spent.steps += pairs * steps::PAIR;
+            self.spent.steps += pairs * STEPS_PER_PAIR;
         }
         self.pairs += pairs;
         self.tiles.push(tile);

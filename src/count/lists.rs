@@ -12,10 +12,6 @@ use smallvec::SmallVec;
 use crate::kernel::{Block, Kernel, Label, List, Segment, Subtotal};
 use crate::watch::{Stopped, Watch};
 
-/// The usual limit on each side of a tile: long enough that listing its halves costs little beside
-/// visiting its pairs, and short enough to finish in milliseconds.
-pub(crate) const TILE_SIDE: u64 = 8192;
-
 /// Tells a section which of its joins is meant.
 pub(crate) type JoinKey = SmallVec<[u32; 8]>;
 
@@ -49,7 +45,7 @@ pub(crate) trait ListJoins: Send + Sync {
     /// Appends the blocks that pair two lists of a join.
     fn pair(&self, join: &[u32], sides: [&[Segment]; 2], blocks: &mut Vec<Block>);
 
-    /// The most entries on a side of a tile.
+    /// The most entries on a side of a tile. It belongs to the version of the method.
     fn tile_side(&self) -> u64;
 
     /// The kernel's work for one row with one column.

@@ -41,7 +41,7 @@ pub(crate) use cost::{CORE_STEPS_PER_SECOND, Cost, MAX_SECONDS, duration, rough}
 pub(crate) use estimates::Estimates;
 pub(crate) use job::{Answering, Countable, Job, parse_rules, settle};
 pub(crate) use lease::{Allowance, ListId, Tile};
-pub(crate) use lists::{JoinKey, ListJoins, TILE_SIDE, list_name};
+pub(crate) use lists::{JoinKey, ListJoins, list_name};
 pub(crate) use method::{Estimate, Method, Tally};
 pub(crate) use plan::Plan;
 pub(crate) use record::{Identity, Record, Saved};

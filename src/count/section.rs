@@ -4,7 +4,8 @@ use num_bigint::BigInt;
 
 use super::lists::{JoinKey, ListJoins};
 use super::tables::TableJoins;
-use crate::kernel::{Label, Operations, Subtotal, seats::steps};
+use crate::frozen::seats_v1::PAIR_WORK;
+use crate::kernel::{Label, Operations, Subtotal};
 use crate::watch::{Stopped, Watch};
 
 /// Its methods are those of [`ListJoins`]. A join of tables cannot be cut, so it has one row, with
@@ -35,7 +36,7 @@ impl Section {
     pub(super) fn lengths(&self, join: &[u32], watch: &Watch) -> Result<[u128; 2], Stopped> {
         match self {
             Self::Lists(lists) => lists.lengths(join, watch),
-            Self::Tables(tables) => Ok([1, tables.steps(join[0]).div_ceil(steps::PAIR).into()]),
+            Self::Tables(tables) => Ok([1, tables.work(join[0]).div_ceil(PAIR_WORK).into()]),
         }
     }
 

@@ -7,7 +7,8 @@ use num_bigint::BigInt;
 use rayon::prelude::*;
 
 use super::lease::Lease;
-use crate::kernel::seats::{Counts, MAX_CELLS, MAX_WORDS, TableJoin, Tables, shares};
+use crate::frozen::seats_v1::{MAX_CASE_WORDS, MAX_JOIN_CELLS};
+use crate::kernel::seats::{Counts, TableJoin, Tables, shares};
 use crate::watch::{Stopped, Watch};
 
 /// The sums of the job that a deal adds to, each with how much.
@@ -15,8 +16,8 @@ pub(crate) type Worth = Vec<(usize, BigInt)>;
 
 pub(crate) struct TableJoins {
     pub(crate) tables: Arc<Tables>,
-    /// Those that have any deals, each with its steps.
-    pub(crate) joins: Vec<(TableJoin, u64)>,
+    /// Those that have any deals, each after its work.
+    pub(crate) joins: Vec<(u64, TableJoin)>,
     /// For each bin.
     worths: Vec<Worth>,
 }
@@ -28,7 +29,7 @@ impl TableJoins {
         worths: Vec<Worth>,
         watch: &Watch,
     ) -> Result<Option<Box<Self>>, Stopped> {
-        Self::within(MAX_CELLS, tables, worths, watch)
+        Self::within(MAX_JOIN_CELLS, tables, worths, watch)
     }
 
     pub(crate) fn within(
@@ -45,30 +46,28 @@ impl TableJoins {
         let shares = shares(rooms, lengths.sum()).collect_vec();
         let cut = |cards: Counts| {
             watch.check()?;
-            let with_steps = |join| {
-                Some(tables.steps(&join)).filter(|&steps| steps > 0).map(|steps| (join, steps))
-            };
+            let with_work = |join| Some((tables.work(&join), join)).filter(|&(work, _)| work > 0);
             Ok(tables
                 .joins(cards, most_cells)
-                .map(|joins| joins.into_iter().filter_map(with_steps).collect_vec()))
+                .map(|joins| joins.into_iter().filter_map(with_work).collect_vec()))
         };
         let joins: Option<Vec<_>> = shares.into_par_iter().map(cut).collect::<Result<_, _>>()?;
-        let joins = joins.filter(|_| tables.words() <= MAX_WORDS);
+        let joins = joins.filter(|_| tables.words() <= MAX_CASE_WORDS);
         Ok(joins
             .map(|joins| Box::new(Self { tables: tables.into(), joins: joins.concat(), worths })))
     }
 
     /// Those of a lease of this section.
     pub(crate) fn of<'a>(&'a self, lease: &'a Lease) -> impl Iterator<Item = &'a TableJoin> {
-        lease.tiles.iter().map(|tile| &self.joins[tile.join[0] as usize].0)
+        lease.tiles.iter().map(|tile| &self.joins[tile.join[0] as usize].1)
     }
 
     pub(super) fn has(&self, join: u32) -> bool {
         (join as usize) < self.joins.len()
     }
 
-    pub(super) fn steps(&self, join: u32) -> u64 {
-        self.joins[join as usize].1
+    pub(super) fn work(&self, join: u32) -> u64 {
+        self.joins[join as usize].0
     }
 
     pub(super) fn credit(&self, bin: u32, deals: u128, sums: &mut [BigInt]) {

@@ -15,9 +15,6 @@ pub(crate) use list::{Block, Label, List, PADDING, STREAMED_WEIGHT_BITS, Segment
 
 use crate::expression::{Op, Program};
 
-/// The most bins of a question: 12 bytes for each must fit in 16 KiB of workgroup memory.
-pub(crate) const MAX_BINS: u32 = 1000;
-
 /// What is done with each pair of a held and a streamed entry.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Kernel {

@@ -1,11 +1,10 @@
 //! Memory for the tables of half-deals, shared so that many threads take no more than a few would.
 
+use crate::frozen::seats_v1::MAX_JOIN_CELLS;
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use crate::kernel::seats::MAX_CELLS;
-
 /// 384 MiB. Most joins need a hundredth of that, so a thread seldom waits.
-const MOST_CELLS: usize = 3 * MAX_CELLS;
+const MOST_CELLS: usize = 3 * MAX_JOIN_CELLS;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -79,7 +78,7 @@ mod tests {
         };
         std::thread::scope(|scope| {
             for _ in 0..16 {
-                scope.spawn(|| [9, MAX_CELLS, 5000].map(|cells| scratch.lend(cells, borrow)));
+                scope.spawn(|| [9, MAX_JOIN_CELLS, 5000].map(|cells| scratch.lend(cells, borrow)));
             }
         });
     }

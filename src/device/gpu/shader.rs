@@ -7,7 +7,8 @@ use super::schedule::{LANES, Shape};
 use super::table_schedule::Phase;
 use crate::device::peak::Operation;
 use crate::expression::{Field, Op, Operator, Program, Register};
-use crate::kernel::{Kernel, MAX_BINS, MAX_COLUMNS, STREAMED_WEIGHT_BITS};
+use crate::frozen::questions_v1::MAX_BINS;
+use crate::kernel::{Kernel, MAX_COLUMNS, STREAMED_WEIGHT_BITS};
 use crate::stack::with_stack;
 
 /// The questions of a script share a shader, up to this many different conditions or bytes of

@@ -9,7 +9,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::image::Places;
 use super::schedule::{LANES, MAX_TURNS, MAX_WORKGROUPS};
-use crate::kernel::seats::{MAX_CELLS, Strand, Sweep, TableJoin, Tables, steps};
+use crate::frozen::seats_v1::MAX_JOIN_CELLS;
+use crate::kernel::seats::{STEPS_PER_PAIR, Strand, Sweep, TableJoin, Tables};
 
 /// A lane takes more tasks until it has about this many turns to do.
 const ENOUGH_TURNS: usize = 256;
@@ -116,7 +117,7 @@ impl TableSchedule {
         };
         let (mut first, mut cells) = (0, 0);
         for (number, join) in joins.iter().enumerate() {
-            if cells + tables.cells(join) as usize > MAX_CELLS {
+            if cells + tables.cells(join) as usize > MAX_JOIN_CELLS {
                 schedule.add_phases(tables, places, &joins, first..number);
                 (first, cells) = (number, 0);
             }
@@ -287,7 +288,7 @@ impl TableSchedule {
                 }
             }
             let turns = u64::from(end_task - first_task) * visits as u64;
-            self.steps_left = self.steps_left.saturating_sub(turns * steps::PAIR);
+            self.steps_left = self.steps_left.saturating_sub(turns * STEPS_PER_PAIR);
         }
     }
 }

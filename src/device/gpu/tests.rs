@@ -16,7 +16,8 @@ use super::{Fault, card::Card, orders::Orders, shader, totals};
 use crate::count::Watch;
 use crate::device::cpu;
 use crate::expression::{Field, Interval, Op, Operator, Program};
-use crate::kernel::{Block, Kernel, LIMB_BITS, Label, List, MAX_BINS, Subtotals, cover_word};
+use crate::frozen::questions_v1::MAX_BINS;
+use crate::kernel::{Block, Kernel, LIMB_BITS, Label, List, Subtotals, cover_word};
 use crate::{Adapter, support};
 
 fn on_each_card(mut test: impl FnMut(&mut Card, &Adapter)) {

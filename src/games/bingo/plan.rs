@@ -9,7 +9,8 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::sets::Sets;
-use crate::count::{Cost, Estimate, JoinKey, ListJoins, Section, TILE_SIDE, list_name};
+use crate::count::{Cost, Estimate, JoinKey, ListJoins, Section, list_name};
+use crate::frozen::join_v1::TILE_SIDE;
 use crate::kernel::{Block, Kernel, Label, List, PADDING, Segment, cover_word};
 use crate::math::{Subsets, next_tuple};
 use crate::watch::{Stopped, Watch};

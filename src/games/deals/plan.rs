@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 
 use super::weights::{self, WeightTable};
 use super::{Deck, deck::Suit, estimate, halves::Half};
-use crate::count::{Cost, Estimate, JoinKey, ListJoins, Section, TILE_SIDE, list_name};
+use crate::count::{Cost, Estimate, JoinKey, ListJoins, Section, list_name};
+use crate::frozen::join_v1::tile_side;
 use crate::kernel::{Block, Kernel, List, Segment, Weight, Width, multiply, with_weight_type};
 use crate::math::{Compositions, binomial, count_compositions, next_composition};
 use crate::problem::Result;
@@ -87,7 +88,7 @@ impl Split {
 
     fn cost(&self, sizes: &Sizes) -> Cost {
         let limbs = self.width.limbs() as f64;
-        let side = (TILE_SIDE / self.width.limbs()) as f64;
+        let side = tile_side(self.width.bits) as f64;
         let listed = sizes.half_layouts + 2.0 * sizes.dealprints / side;
         let per_entry = if self.width.bits > 128 {
             1e-7 + 1e-8 * limbs
@@ -197,7 +198,7 @@ impl<W: Weight> ListJoins for Dealprints<W> {
     }
 
     fn tile_side(&self) -> u64 {
-        TILE_SIDE / self.width.limbs()
+        tile_side(self.width.bits)
     }
 
     fn steps_per_pair(&self) -> u64 {

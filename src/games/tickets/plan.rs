@@ -10,7 +10,8 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
 use super::Rules;
-use crate::count::{Cost, Estimate, JoinKey, ListJoins, Section, TILE_SIDE, list_name};
+use crate::count::{Cost, Estimate, JoinKey, ListJoins, Section, list_name};
+use crate::frozen::join_v1::tile_side;
 use crate::kernel::{
     Block, Kernel, Label, List, Segment, Subtotal, Weight, Width, multiply, with_weight_type,
 };
@@ -54,7 +55,7 @@ fn cost(rules: &Rules, cut: usize, width: Width) -> Cost {
     let rights =
         every_row(shares().map(|left| rough_binomial(columns - cut as f64, per_row - left)).sum());
     let rooms = every_row(shares().count() as f64);
-    let listed = lefts + rights + 2.0 * layouts / (TILE_SIDE / width.limbs()) as f64;
+    let listed = lefts + rights + 2.0 * layouts / tile_side(width.bits) as f64;
     let per_entry = 1e-8 + columns * if width.bits > 128 { 3e-8 } else { 1e-9 };
     Cost {
         layouts,
@@ -176,7 +177,7 @@ impl<W: Weight> ListJoins for Layouts<W> {
     }
 
     fn tile_side(&self) -> u64 {
-        TILE_SIDE / self.width.limbs()
+        tile_side(self.width.bits)
     }
 
     fn steps_per_pair(&self) -> u64 {

@@ -5,24 +5,9 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 
 use super::{Counts, Sweep, Tables};
-
-/// The most cells that a join needs at once. They take 128 MiB, which any GPU can bind.
-pub(crate) const MAX_CELLS: usize = 1 << 24;
-
-/// What each part of the work costs, in steps.
-pub(crate) mod steps {
-    /// A pair of suit layouts.
-    pub(crate) const PAIR: u64 = 14;
-    /// Getting ready for the pairs of two groups, and for those of each layout of the second.
-    pub(crate) const BLOCK: u64 = 3000;
-    pub(crate) const COLUMN: u64 = 250;
-    /// Clearing a cell, and reading it once.
-    pub(crate) const CELL: u64 = 30;
-    /// One op of a sweep on one cell.
-    pub(crate) const SWEEP: u64 = 3;
-    /// Setting out on a join.
-    pub(crate) const JOIN: u64 = 100_000;
-}
+use crate::frozen::seats_v1::{
+    BLOCK_WORK, CELL_WORK, COLUMN_WORK, JOIN_WORK, PAIR_WORK, SWEEP_WORK,
+};
 
 /// The deals that give each seat so many cards in the first half, or a part of them.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -136,12 +121,11 @@ impl Tables {
             .sum()
     }
 
-    /// About what a join costs; 0 if it has no deals.
-    pub(crate) fn steps(&self, join: &TableJoin) -> u64 {
+    /// The work of a join, which gives it its length in the plan; 0 if it has no deals.
+    pub(crate) fn work(&self, join: &TableJoin) -> u64 {
         let build = |half| -> u64 {
             let block = |[rows, columns]: [Range<usize>; 2]| {
-                steps::BLOCK
-                    + (rows.len() as u64 * steps::PAIR + steps::COLUMN) * columns.len() as u64
+                BLOCK_WORK + (rows.len() as u64 * PAIR_WORK + COLUMN_WORK) * columns.len() as u64
             };
             self.blocks(join, half).map(|(_, groups)| block(groups)).sum()
         };
@@ -154,9 +138,9 @@ impl Tables {
             self.sweep(join, seat).ops.len() as u64 * before * after
         };
         let (cells, sweeps) = (join.cells(0) + join.cells(1), (0..3).map(sweep).collect_vec());
-        steps::JOIN
+        JOIN_WORK
             + builds.iter().sum::<u64>()
-            + cells as u64 * steps::CELL
-            + sweeps.iter().sum::<u64>() * steps::SWEEP
+            + cells as u64 * CELL_WORK
+            + sweeps.iter().sum::<u64>() * SWEEP_WORK
     }
 }

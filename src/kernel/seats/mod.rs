@@ -20,16 +20,13 @@ mod sweep;
 
 use std::ops::Range;
 
-pub(crate) use joins::{MAX_CELLS, TableJoin, steps};
+pub(crate) use joins::TableJoin;
 pub(crate) use sweep::{Node, Strand, Sweep, SweepOp};
 
 use crate::math::Matrix;
 
-/// The most states of a seat, for one number of cards in a half. With a cell, one fits in 64 bits.
-pub(crate) const MAX_STATES: usize = 1 << 12;
-
-/// The most words that the tables of a case may take. They are 128 MiB, which any GPU can bind.
-pub(crate) const MAX_WORDS: usize = 1 << 25;
+/// What a pair of suit layouts costs, in steps. It only sizes leases and dispatches, and estimates times.
+pub(crate) const STEPS_PER_PAIR: u64 = 14;
 
 /// A number of cards for each seat.
 pub(crate) type Counts = [u8; 4];

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::MAX_STATES;
+use crate::frozen::seats_v1::{MAX_STATES, MAX_SWEEP_TERMS};
 use crate::math::Matrix;
 
 /// A table that a sweep makes. It has the deals of each of these earlier tables in which the seat has
@@ -41,9 +41,8 @@ pub(crate) struct Strand {
 }
 
 impl Sweep {
-    /// The most old rows in a new one.
-    pub(crate) const MAX_TERMS: usize = 16_000;
-    pub(crate) const MAX_TURNS: usize = Self::MAX_TERMS + MAX_STATES + 2;
+    /// The most turns of loops in a strand.
+    pub(crate) const MAX_TURNS: usize = MAX_SWEEP_TERMS + MAX_STATES + 2;
 
     /// `outcomes` is one of a [`Seat`](super::Seat)'s. If the rows are weighed and not kept, `weighing`
     /// is the most turns that one takes, and those that are empty are left out.

@@ -6,11 +6,8 @@ use itertools::Itertools;
 
 use super::terms::{Evaluator, Id, Reads, Seating, Table, Term, Terms};
 use crate::expression::{Interval, Operator};
+use crate::frozen::questions_v1::MAX_SUM;
 use crate::games::bridge::cards::{CARDS, Deal, Values};
-
-/// A sum is rearranged only if its parts are smaller than this together, so that no order of adding
-/// them overflows 32 bits. Larger ones stay as they were written.
-const MAX_SUM: i128 = 1 << 30;
 
 /// A sum being collected.
 #[derive(Default)]

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use super::terms::{Id, Seating, Term, Terms};
 use crate::expression::{Interval, Operator};
+use crate::frozen::questions_v1::MAX_BINS;
 use crate::games::bridge::cards::CARDS;
 use crate::games::bridge::tree::{Action, Measure, Node, NodeId, Tree, axis_bins};
-use crate::kernel::MAX_BINS;
 use crate::watch::{Stopped, Watch};
 
 pub(super) struct Question {

@@ -4,10 +4,8 @@ use itertools::Itertools;
 
 use super::classes::{Vectors, number_of};
 use crate::expression::{Field, Interval, Op, Operator, Program};
+use crate::frozen::halves_v1::{MAX_LEAD_KEEPS, MAX_LEAD_VALUES};
 use crate::watch::{Stopped, Watch};
-
-/// A lead with more values would cut the lists too fine.
-pub(super) const MAX_LEAD_VALUES: i64 = 128;
 
 /// Something for the vectors of cards and for those of lengths.
 type ByKind<T> = [T; 2];
@@ -191,7 +189,6 @@ fn pack_half(program: &Program, half: &Alive) -> Option<Packed> {
 }
 
 fn lead(program: &Program, left: &[Interval], right: &[Interval]) -> Option<Lead> {
-    const MAX_KEPT: f64 = 0.6;
     let totals = add(left, right);
     let of_quantity = |(quantity, &field): (usize, &Field)| {
         let total = totals[quantity];
@@ -215,5 +212,5 @@ fn lead(program: &Program, left: &[Interval], right: &[Interval]) -> Option<Lead
         })
     };
     let leads = program.fields.iter().enumerate().filter_map(of_quantity);
-    leads.filter(|lead| lead.kept < MAX_KEPT).min_by(|a, b| a.kept.total_cmp(&b.kept))
+    leads.filter(|lead| lead.kept < MAX_LEAD_KEEPS).min_by(|a, b| a.kept.total_cmp(&b.kept))
 }

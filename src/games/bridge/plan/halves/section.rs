@@ -7,9 +7,10 @@ use num_bigint::BigInt;
 use super::classes::{Counts, View};
 use super::lower::{Lowered, lower};
 use super::merge::{Draft, Half, Key};
-use super::packing::{Lead, MAX_LEAD_VALUES, pack};
-use crate::count::{Cost, JoinKey, ListJoins, TILE_SIDE, list_name, rough};
+use super::packing::{Lead, pack};
+use crate::count::{Cost, JoinKey, ListJoins, list_name, rough};
 use crate::expression::Program;
+use crate::frozen::halves_v1::{MAX_LEAD_VALUES, tile_side};
 use crate::games::bridge::plan::questions::{Credit, Question};
 use crate::games::bridge::plan::{
     refusal::{too_large, within},
@@ -268,7 +269,7 @@ impl ListJoins for HalfDeals {
     }
 
     fn tile_side(&self) -> u64 {
-        if self.kernel.steps() < 100 { TILE_SIDE } else { TILE_SIDE / 4 }
+        tile_side(self.program().ops.len(), self.program().bins)
     }
 
     fn most_words(&self, entries: u64) -> u64 {

@@ -11,8 +11,9 @@ use super::layouts::Dealer;
 use super::network::Network;
 use super::party::Party;
 use super::size::Size;
+use crate::frozen::seats_v1::{MAX_STATES, MAX_SWEEP_TERMS};
 use crate::games::bridge::predeal::ways;
-use crate::kernel::seats::{MAX_STATES, Sweep, Tables};
+use crate::kernel::seats::{Sweep, Tables};
 use crate::math::Matrix;
 use crate::watch::{Stopped, Watch};
 
@@ -64,7 +65,7 @@ impl Case {
             let states = party.seat.outcomes.iter().map(Matrix::width).max().unwrap_or(0);
             let parents =
                 nodes.iter().map(|edges| edges.iter().map(|edge| edge.0).dedup().count()).max();
-            require(states * parents.unwrap_or(0) <= Sweep::MAX_TERMS)?;
+            require(states * parents.unwrap_or(0) <= MAX_SWEEP_TERMS)?;
         }
         let size = Size::of(&parties, &network, deck, effort)?;
         Ok(Self { function, questions, parties, network, size })

@@ -13,19 +13,11 @@ use super::case::Case;
 use super::deck::Deck;
 use super::effort::{Effort, Planned, attempt, require};
 use super::function::Function;
+use crate::frozen::seats_v1::{
+    CASES_TO_TRY, MAX_CASES_CELLS, MAX_OUTCOMES_TO_SPLIT, MAX_SPLIT_SEARCH_SECONDS, SLIGHT_CHANGE,
+    SPLIT_SEARCH_PART,
+};
 use crate::watch::{Stopped, Watch};
-
-/// The most cells in the functions of all cases. With the copies that each makes, they take about 200 MiB.
-const MAX_CELLS: usize = 1 << 25;
-/// A question may join one of so many cases, the latest ones.
-const CASES_TO_TRY: usize = 4;
-/// A change of this part of a case's time is not worth another case.
-const SLIGHT: f64 = 0.2;
-/// A seat with more outcomes than this is not split on.
-const MAX_OUTCOMES_TO_SPLIT: usize = 16;
-/// The search for a split may take this part of what the case would, up to so many seconds.
-const SEARCH_PART: f64 = 0.05;
-const MAX_SEARCH_SECONDS: f64 = 1.0;
 
 pub(super) struct Cases<'a> {
     deck: &'a Deck,
@@ -55,7 +47,7 @@ impl<'a> Cases<'a> {
                 attempt(both.and_then(|both| Case::new(both, questions, self.deck, effort)))?
             {
                 let added = both.size.seconds() - case.size.seconds();
-                if added <= SLIGHT * case.size.seconds() {
+                if added <= SLIGHT_CHANGE * case.size.seconds() {
                     self.all[place] = both;
                     return Ok(());
                 }
@@ -68,13 +60,15 @@ impl<'a> Cases<'a> {
             }
             (_, alone) => self.all.push(alone?),
         }
-        require(self.all.iter().map(|case| case.function.cells()).sum::<usize>() <= MAX_CELLS)
+        require(self.all.iter().map(|case| case.function.cells()).sum::<usize>() <= MAX_CASES_CELLS)
     }
 
     /// Splits each case for as long as that helps. `zero` is the function that is always 0.
     pub(super) fn split(self, zero: &Function, watch: &Watch) -> Result<Vec<Case>, Stopped> {
-        let (splitter, most_seconds) =
-            (Splitter { deck: self.deck, zero, watch }, MAX_SEARCH_SECONDS / self.all.len() as f64);
+        let (splitter, most_seconds) = (
+            Splitter { deck: self.deck, zero, watch },
+            MAX_SPLIT_SEARCH_SECONDS / self.all.len() as f64,
+        );
         let split: Vec<_> = self
             .all
             .into_par_iter()
@@ -93,7 +87,8 @@ struct Splitter<'a> {
 impl Splitter<'_> {
     fn split(&self, case: Case, most_seconds: f64) -> Result<Vec<Case>, Stopped> {
         let seconds = |cases: &Vec<Case>| cases.iter().map(|case| case.size.seconds()).sum::<f64>();
-        let effort = Effort::new(most_seconds.min(SEARCH_PART * case.size.seconds()), self.watch);
+        let effort =
+            Effort::new(most_seconds.min(SPLIT_SEARCH_PART * case.size.seconds()), self.watch);
         let mut best = None;
         if let Some(counted) = attempt(case.function.any(&effort))? {
             let outcomes = |seat: &usize| counted.seats[*seat].outcome_count;
@@ -106,7 +101,7 @@ impl Splitter<'_> {
             }
         }
         let Some(parts) =
-            best.filter(|parts| seconds(parts) < (1.0 - SLIGHT) * case.size.seconds())
+            best.filter(|parts| seconds(parts) < (1.0 - SLIGHT_CHANGE) * case.size.seconds())
         else {
             return Ok(vec![case]);
         };

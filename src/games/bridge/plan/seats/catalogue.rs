@@ -4,11 +4,6 @@
 //! what is left of it picks a pair of half-deals, their suit layouts, and last the cards that were not
 //! told apart. Each deal has exactly one number, so a uniform number gives a uniform deal.
 
-use itertools::Itertools;
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-
-use super::ORDERS;
 use super::case::Case;
 use super::compile::Compiler;
 use super::deck::Deck;
@@ -17,10 +12,14 @@ use super::layouts::{Dealer, Dealt};
 use super::search::{Search, Weaker, seconds};
 use crate::count::TableJoins;
 use crate::device::cpu::{Scratch, find, seats};
+use crate::frozen::seats_v1::SUIT_ORDERS;
 use crate::games::bridge::cards::{Hands, Holding, cards_of};
 use crate::games::bridge::plan::terms::{Id, Terms};
 use crate::games::bridge::predeal::ways;
 use crate::watch::{Stage, Stopped, Watch};
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 /// The most that goes to planning, in seconds of one core.
 const MAX_SEARCH_SECONDS: f64 = 1.5;
@@ -60,7 +59,7 @@ impl Catalogue {
     ) -> Result<Option<Self>, Stopped> {
         let (planning, seconds_left) =
             (watch.begin(Stage::Estimating), goal.min(MAX_SEARCH_SECONDS));
-        let deck = Deck::new(terms, clauses.iter().copied().chain([required]), ORDERS[0]);
+        let deck = Deck::new(terms, clauses.iter().copied().chain([required]), SUIT_ORDERS[0]);
         let Some(compiler) =
             attempt(Compiler::new(terms, &deck, &Effort::new(seconds_left, watch)))?
         else {
@@ -84,7 +83,7 @@ impl Catalogue {
         let count = |&[volume, join]: &[usize; 2]| {
             begin(places.len())?;
             let Volume { case, joins, .. } = &volumes[volume];
-            let (join, mut bins) = (&joins.joins[join].0, vec![0; joins.tables.bin_count()]);
+            let (join, mut bins) = (&joins.joins[join].1, vec![0; joins.tables.bin_count()]);
             scratch.lend(join.cells(0) + join.cells(1), |cells| {
                 seats::count(&joins.tables, join, cells, &mut bins, watch)
             })?;
@@ -168,7 +167,7 @@ impl Volume {
         watch: &Watch,
     ) -> Result<Vec<Hands>, Stopped> {
         let (tables, join, seatings) =
-            (&self.joins.tables, &self.joins.joins[join].0, self.case.seatings());
+            (&self.joins.tables, &self.joins.joins[join].1, self.case.seatings());
         let unseated = numbers.iter().map(|number| number / seatings).collect_vec();
         let found = scratch.lend(join.cells(0) + join.cells(1), |cells| {
             find::layouts(tables, join, cells, &unseated, watch)

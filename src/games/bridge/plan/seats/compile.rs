@@ -9,11 +9,9 @@ use super::automaton::Automaton;
 use super::deck::Deck;
 use super::effort::{Effort, Planned, require};
 use super::function::Function;
+use crate::frozen::seats_v1::MAX_KEPT_CELLS;
 use crate::games::bridge::cards::{Lengths, Shapes};
 use crate::games::bridge::plan::terms::{Id, Term, Terms};
-
-/// The most cells in all the functions that are kept. They take 192 MiB.
-const MAX_KEPT_CELLS: usize = 96 << 20;
 /// More at once could take too much memory between them.
 const TERMS_AT_ONCE: usize = 8;
 

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
+use super::bins;
 use super::case::Case;
 use super::compile::Compiler;
 use super::deck::Deck;
 use super::effort::{Effort, attempt};
 use super::function::Function;
 use super::search::{Search, Weaker, seconds};
-use super::{ORDERS, bins};
+use crate::frozen::seats_v1::SUIT_ORDERS;
 use crate::games::bridge::plan::questions::{self, Asked, Question};
 use crate::games::bridge::plan::terms::Seating;
 use crate::games::bridge::tree::{Clause, Tree};
@@ -34,7 +35,7 @@ pub(in crate::games::bridge) fn culprits(
 ) -> Result<Option<Culprits>, Stopped> {
     let asked = questions::of(tree, Seating::Apart, watch)?;
     let roots = tree.live().into_iter().map(|node| asked.values[node]).chain([asked.allowed]);
-    let deck = Deck::new(&asked.terms, roots, ORDERS[0]);
+    let deck = Deck::new(&asked.terms, roots, SUIT_ORDERS[0]);
     let Some(compiler) =
         attempt(Compiler::new(&asked.terms, &deck, &Effort::new(SEARCH_SECONDS, watch)))?
     else {

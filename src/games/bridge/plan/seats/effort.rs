@@ -2,12 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::frozen::seats_v1::{MAX_STEP_CELLS, SECONDS_PER_CELL};
 use crate::watch::{Stopped, Watch};
-
-/// The most cells in the tables of one step. They take 64 MiB.
-const MAX_CELLS_AT_ONCE: usize = 1 << 25;
-/// The time to make a cell, look at it again, and merge it with its like.
-const SECONDS_PER_CELL: f64 = 3e-9;
 
 /// Why the planner gave up on a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +48,7 @@ impl<'a> Effort<'a> {
     /// Call it before the cells are made.
     pub(super) fn spend(&self, cells: usize) -> Planned<()> {
         self.watch.check()?;
-        require(cells <= MAX_CELLS_AT_ONCE)?;
+        require(cells <= MAX_STEP_CELLS)?;
         self.cells.fetch_add(cells as u64, Relaxed);
         require(self.seconds() <= self.most_seconds)
     }

@@ -9,7 +9,8 @@
 //! 3. Each `case` becomes the tables of [`crate::kernel::seats`]: its `party`s, the `layouts` of its
 //!    suits, and the sweeps of its `network`.
 //!
-//! Every choice here fixes the order of the joins, and so belongs to the version of the method.
+//! Every choice here fixes the order of the joins, and so belongs to the version of the method. The
+//! constants behind them are in [`crate::frozen::seats_v1`].
 
 mod automaton;
 mod case;
@@ -38,6 +39,7 @@ use super::questions::{self, Asked, Credit, Question};
 use super::refusal::too_large;
 use super::terms::{Seating, Terms};
 use crate::count::{Estimate, Section, TableJoins, Worth};
+use crate::frozen::seats_v1::{MAX_SECONDS_PER_QUESTION, SECONDS_TO_TRY_OTHERS, SUIT_ORDERS};
 use crate::games::bridge::tree::Tree;
 use crate::problem::Result;
 use crate::watch::{Stopped, Watch};
@@ -50,14 +52,6 @@ use compile::Compiler;
 use deck::Order;
 use effort::{Effort, Planned, attempt};
 use function::Function;
-
-/// The three ways to pair the suits. The majors and the minors come first, as scripts treat them alike.
-const ORDERS: [Order; 3] = [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2]];
-/// The planner's work on one question, in seconds of one core.
-const MAX_SECONDS_PER_QUESTION: f64 = 1.5;
-
-/// A count that takes longer than this with the first pairing is planned with the others too.
-const SECONDS_TO_TRY_OTHERS: f64 = 20.0;
 
 /// `patience` bounds the seconds that planning may take.
 pub(in crate::games::bridge) fn estimate<'a>(
@@ -87,14 +81,16 @@ impl Plan {
         patience: f64,
         watch: &Watch,
     ) -> Result<Option<Self>, Stopped> {
-        let with = |order| attempt(Self::new(terms, questions, order, patience, watch));
-        let Some(mut best) = with(ORDERS[0])? else {
+        let with = |order, patience| attempt(Self::new(terms, questions, order, patience, watch));
+        let Some(mut best) = with(SUIT_ORDERS[0], patience)? else {
             return Ok(None);
         };
-        for order in &ORDERS[1..] {
+        for order in &SUIT_ORDERS[1..] {
             if best.seconds() > SECONDS_TO_TRY_OTHERS {
-                best =
-                    with(*order)?.filter(|other| other.seconds() < best.seconds()).unwrap_or(best);
+                // With no limit, since a plan must be the same however long its caller would wait.
+                best = with(*order, f64::INFINITY)?
+                    .filter(|other| other.seconds() < best.seconds())
+                    .unwrap_or(best);
             }
         }
         Ok(Some(best))

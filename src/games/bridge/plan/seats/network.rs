@@ -11,11 +11,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::diagram::Diagram;
 use super::effort::{Effort, Planned, require};
-use crate::kernel::{MAX_BINS, seats::Node};
+use crate::frozen::{questions_v1::MAX_BINS, seats_v1::MAX_CASE_BINS};
+use crate::kernel::seats::Node;
 use crate::math::{Matrix, Partition};
-
-/// More would take longer to read back and add up than to count.
-const MAX_BINS_IN_ALL: usize = 1 << 17;
 
 /// The functions that are not 0 in the deals of a bin, each with its value.
 pub(super) type Meaning = Vec<(usize, i32)>;
@@ -76,7 +74,7 @@ impl Network {
             );
             meanings.extend(firsts[1..].iter().map(|&first| all[first].clone()));
             first_bins.push(meanings.len() as u32);
-            require(firsts.len() - 1 <= MAX_BINS as usize && meanings.len() <= MAX_BINS_IN_ALL)?;
+            require(firsts.len() - 1 <= MAX_BINS as usize && meanings.len() <= MAX_CASE_BINS)?;
         }
         let bins = Matrix::new(users.len(), last.width(), bins);
         Ok(Self { nodes: nodes.map(Vec::from_iter), bins, first_bins, meanings })

@@ -7,27 +7,16 @@ use super::effort::{Effort, Planned, require};
 use super::layouts::Dealer;
 use super::network::Network;
 use super::party::Party;
-use crate::count::{CORE_STEPS_PER_SECOND, Cost};
-use crate::kernel::seats::{Counts, MAX_CELLS, MAX_WORDS, Node, shares, steps};
-
-/// The most ways to share out the piles of the four suits.
-const MAX_WAYS_TO_LIST: f64 = 4e8;
-const SECONDS_PER_WAY: f64 = 1.5e-8;
-/// The ops of a sweep for each row that it makes, and each table that it reads.
-const OPS_PER_ROW: f64 = 4.0;
-/// A half has about one cell that is not zero for so many pairs of layouts, until its table fills up.
-const PAIRS_PER_CELL: f64 = 50.0;
-const FULLEST: f64 = 0.6;
-/// Weighing a stretch of a row against one cell, in steps; and the stretches that even one outcome has.
-const STRETCH_STEPS: f64 = 16.0;
-const FEWEST_STRETCHES: f64 = 3.0;
+use crate::count::Cost;
+use crate::frozen::seats_v1::*;
+use crate::kernel::seats::{Counts, Node, STEPS_PER_PAIR, shares};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Size {
     /// Of suit layouts.
     pairs: f64,
     joins: f64,
-    steps: f64,
+    work: f64,
     /// Of listing layouts and writing sweeps.
     host_seconds: f64,
     words: f64,
@@ -54,7 +43,8 @@ impl Size {
         for (party, rows) in parties.iter().zip(&rows) {
             for table in &party.seat.outcomes {
                 size.words += OPS_PER_ROW * rows.read * table.height() as f64;
-                size.host_seconds += 5e-9 * rows.read * table.cells().len() as f64;
+                size.host_seconds +=
+                    SECONDS_PER_SWEPT_CELL * rows.read * table.cells().len() as f64;
             }
         }
         let rooms = parties.each_ref().map(|party| party.seat.room());
@@ -68,7 +58,8 @@ impl Size {
             }
         }
         // The words are an estimate, so they get room to spare.
-        require(ways <= MAX_WAYS_TO_LIST && 2.0 * size.words <= MAX_WORDS as f64).map(|()| size)
+        require(ways <= MAX_WAYS_TO_LIST && 2.0 * size.words <= MAX_CASE_WORDS as f64)
+            .map(|()| size)
     }
 
     /// Adds one way to share the first half, with so many states of each seat in each half.
@@ -87,35 +78,36 @@ impl Size {
         let smallest = table(0) / first_cut
             + table(4) / second_cut
             + (between[0] + between[1]) / (first_cut * second_cut);
-        require(smallest < MAX_CELLS as f64)?;
+        require(smallest < MAX_JOIN_CELLS as f64)?;
         // A table that is cut in parts has the other built once for each.
-        let parts = |cells: f64| (2.0 * cells / MAX_CELLS as f64).ceil();
+        let parts = |cells: f64| (2.0 * cells / MAX_JOIN_CELLS as f64).ceil();
         let repeats =
             parts(table(0)).max(parts(table(4))).max(parts(between[0] + between[1]).sqrt());
 
         let sweeps: f64 = (0..3).map(|seat| OPS_PER_ROW * rows[seat].read * table(seat + 1)).sum();
-        let filled = (builds[1].pairs / PAIRS_PER_CELL).min(FULLEST * table(4));
-        let stretches = (FEWEST_STRETCHES * network.bins.width() as f64).min(states[3][0]);
-        self.steps += repeats
-            * (builds[0].steps + builds[1].steps + (table(0) + table(4)) * steps::CELL as f64)
-            + repeats * repeats * steps::JOIN as f64
-            + sweeps * steps::SWEEP as f64
-            + filled * rows[2].made * stretches * STRETCH_STEPS;
+        let filled = (builds[1].pairs / PAIRS_PER_CELL).min(MAX_FILLED * table(4));
+        let stretches = (STRETCHES_PER_OUTCOME * network.bins.width() as f64).min(states[3][0]);
+        self.work += repeats
+            * (builds[0].work + builds[1].work + (table(0) + table(4)) * CELL_WORK as f64)
+            + repeats * repeats * JOIN_WORK as f64
+            + sweeps * SWEEP_WORK as f64
+            + filled * rows[2].made * stretches * STRETCH_WORK;
         self.pairs += repeats * (builds[0].pairs + builds[1].pairs);
         self.joins += repeats * repeats;
         Ok(())
     }
 
-    /// On one core.
+    /// On the planner's imagined core. This decides the plan, so it is frozen.
     pub(super) fn seconds(&self) -> f64 {
-        self.host_seconds + self.steps / CORE_STEPS_PER_SECOND
+        self.host_seconds + self.work / WORK_PER_SECOND
     }
 
+    /// This only estimates a time, so it is free to be tuned.
     pub(super) fn cost(&self) -> Cost {
         Cost {
             layouts: self.pairs,
             joins: self.joins,
-            steps: self.steps,
+            steps: self.work * (STEPS_PER_PAIR as f64 / PAIR_WORK as f64),
             shared_seconds: self.host_seconds,
             bytes: 4.0 * self.words,
             ..Cost::default()
@@ -146,7 +138,7 @@ impl Rows {
 #[derive(Clone, Copy, Default)]
 struct Build {
     pairs: f64,
-    steps: f64,
+    work: f64,
 }
 
 /// Where [`builds`] has the half that gives the parties so many cards.
@@ -174,8 +166,8 @@ fn builds(
             if (0..4).fold(1, |all, seat| all & fits[seat] >> more[seat]) == 1 {
                 let build = &mut builds[start + offset];
                 build.pairs += rows * columns;
-                build.steps += steps::BLOCK as f64
-                    + (rows * steps::PAIR as f64 + steps::COLUMN as f64) * columns;
+                build.work +=
+                    BLOCK_WORK as f64 + (rows * PAIR_WORK as f64 + COLUMN_WORK as f64) * columns;
             }
         }
     }

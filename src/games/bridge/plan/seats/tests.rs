@@ -14,7 +14,7 @@ use crate::{Backend, Counter, Options};
 fn planned(script: &str) -> (Plan, Vec<Question>) {
     let (tree, watch) = (parse(script).unwrap().tree, Watch::default());
     let Asked { terms, questions, .. } = questions::of(&tree, Seating::Apart, &watch).unwrap();
-    (Plan::new(&terms, &questions, ORDERS[0], f64::INFINITY, &watch).unwrap(), questions)
+    (Plan::new(&terms, &questions, SUIT_ORDERS[0], f64::INFINITY, &watch).unwrap(), questions)
 }
 
 /// The most states that North has in each half, with so many cards in the first.
@@ -100,7 +100,7 @@ fn joins_that_are_cut_to_fit_give_the_same_sums_on_every_device() {
         (10..).find_map(|bits| within(1 << bits)).unwrap()
     };
     let cuts = plan.cases.iter().map(cut).collect_vec();
-    let mut states = cuts.iter().flat_map(|cut| &cut.joins).map(|(join, _)| &join.states);
+    let mut states = cuts.iter().flat_map(|cut| &cut.joins).map(|(_, join)| &join.states);
     assert!(states.any(|states| states[0][3].start > 0 && states[1][0].start > 0));
     let sections = cuts.into_iter().map(Section::Tables).collect();
     let plan = Arc::new(crate::count::Plan::measure(sections, 0.0, &watch).unwrap());
