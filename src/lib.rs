@@ -32,22 +32,17 @@
 
 #[cfg(feature = "bench")]
 pub mod bench;
-pub mod count;
-pub mod device;
+pub mod bingo;
+pub mod bridge;
+pub mod requests;
 pub mod verify;
 
 mod backend;
-mod driver;
+mod counts;
+mod engine;
 mod error;
-mod expression;
-mod frozen;
-mod games;
-mod grid;
 mod json;
-mod kernel;
 mod math;
-mod outcome;
-mod problem;
 mod sizes;
 mod stack;
 #[cfg(test)]
@@ -56,22 +51,37 @@ mod support;
 mod text;
 mod watch;
 
-pub use backend::{Backend, Choice};
-pub use count::{job::Job, shard::Shard, state::Progress};
-pub use device::adapter::{Adapter, AdapterKind};
-pub use device::{peak::Peak, phases::Phases};
-pub use driver::{Counter, Event, Options};
+pub use backend::Backend;
+pub use counts::deals;
+pub use engine::count::{job::Job, shard::Shard, state::Progress};
+pub use engine::device::adapter::{Adapter, AdapterKind};
+pub use engine::device::{peak::Peak, phases::Phases};
+pub use engine::driver::{Choice, Counter, Event, Options};
 #[cfg(not(target_family = "wasm"))]
-pub use driver::{adapters, adapters_note};
-pub use error::{Error, Result};
-pub use games::{AnyJob, bingo, boards, bridge, deals, tickets};
+pub use engine::driver::{adapters, adapters_note};
+pub use engine::outcome::{DevicePart, LeftOut, Outcome, Run, Share, merge};
+pub use engine::{count, device};
+pub use error::{Detail, Error, Limit, Mend, Problem, Setting};
 pub use math::statistics::Estimated;
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
-pub use outcome::{DevicePart, LeftOut, Outcome, Run, Share, merge};
-pub use problem::{Detail, Limit, Mend, Problem, Setting};
+pub use requests::AnyJob;
 pub use sizes::Sizes;
 pub use text::{escape_controls, read_text};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Bingo tickets and square cards: counting them, numbering them, drawing them fairly, and printing them.
+pub mod tickets {
+    pub use crate::bingo::{cards::*, print::Pages};
+    pub use crate::counts::tickets::{Counts, Rules};
+}
+
+/// Reads bingo cards as people save them, and says whether they have won.
+pub mod boards {
+    pub use crate::bingo::{check::*, reader::*};
+}
 
 /// Runs the example in the README.
 #[cfg(doctest)]

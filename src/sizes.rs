@@ -23,7 +23,7 @@ pub struct Sizes(pub Vec<u32>);
 impl FromStr for Sizes {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let mut sizes = Vec::new();
         for entry in text.split(',') {
             let (times, size) = entry.split_once(['x', 'X', '×']).unwrap_or(("1", entry));

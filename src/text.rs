@@ -13,7 +13,7 @@ const MAX_MEBIBYTES: u64 = 64;
 ///
 /// # Errors
 /// If the source cannot be read, is larger than that, or is not text.
-pub fn read_text(source: impl Read) -> Result<String> {
+pub fn read_text(source: impl Read) -> Result<String, Error> {
     let limit = MAX_MEBIBYTES << 20;
     let mut bytes = Vec::new();
     source

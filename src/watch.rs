@@ -5,8 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, AtomicUsize, Ordering},
 };
 
-use crate::error::Error;
-use crate::problem::Problem;
+use crate::error::{Error, Problem};
 
 /// A phase of a count, in the order in which they come.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -101,7 +100,7 @@ impl Watch {
 
 impl From<Stopped> for Problem {
     fn from(_: Stopped) -> Self {
-        Stopped.into_error().into()
+        Error::Interrupted("interrupted".to_owned()).into()
     }
 }
 
@@ -109,9 +108,5 @@ impl Stopped {
     /// For work that was given the default watch.
     pub(crate) fn never<T>(self) -> T {
         unreachable!("the default watch never stops")
-    }
-
-    pub(crate) fn into_error(self) -> Error {
-        Error::Interrupted("interrupted".to_owned())
     }
 }

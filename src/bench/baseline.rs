@@ -1,9 +1,8 @@
 //! Sets this run beside an earlier one, from any machine or release.
 
-use crate::Error;
-use serde::Deserialize;
-
 use super::results::{Comparison, Row};
+use crate::error::Error;
+use serde::Deserialize;
 
 /// An earlier run.
 #[derive(Deserialize)]
@@ -27,7 +26,7 @@ impl Baseline {
     ///
     /// # Errors
     /// If it is anything else.
-    pub fn parse(text: &str) -> crate::Result<Self> {
+    pub fn parse(text: &str) -> Result<Self, Error> {
         let refusal = |cause: String| {
             Error::Input(format!(
                 "it is no result of bench ({cause}); make one with `cardtally bench --format json`"

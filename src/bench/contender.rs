@@ -2,11 +2,15 @@
 
 use std::time::Duration;
 
-use crate::{Adapter, AdapterKind, Backend, Counter, Error, Options, Peak, Result, Run};
-use itertools::Itertools;
-
 use super::measurement::Measurement;
 use super::workload::Workload;
+use crate::backend::Backend;
+use crate::engine::device::adapter::{Adapter, AdapterKind};
+use crate::engine::device::peak::Peak;
+use crate::engine::driver::{Counter, Options};
+use crate::engine::outcome::Run;
+use crate::error::{Error, Result};
+use itertools::Itertools;
 
 /// A rung takes at most about this many times as long as the one below.
 const GROWTH: u32 = 4;
@@ -22,7 +26,7 @@ pub(super) struct Contender {
 
 /// How long to measure for.
 #[derive(Clone, Copy)]
-pub(super) struct Effort {
+pub(super) struct TimeBudget {
     pub(super) runs: u32,
     /// A rung is not begun if its runs are likely to take longer than this.
     pub(super) budget: Duration,
@@ -54,7 +58,7 @@ impl Contender {
     }
 
     /// Measures the peak again, and keeps the best: anything else that runs can only lower it.
-    pub(super) async fn measure_peak(&mut self) -> crate::problem::Result<()> {
+    pub(super) async fn measure_peak(&mut self) -> crate::error::Result<()> {
         let counter = Counter::new(self.options.clone())?;
         let mut peak = match self.backend {
             Backend::Cpu => counter.peak_async(None).await?,
@@ -72,7 +76,7 @@ impl Contender {
     pub(super) async fn climb(
         &self,
         ladder: &[Workload],
-        effort: Effort,
+        effort: TimeBudget,
         must_go_on: impl Fn(&Measurement) -> bool,
     ) -> Result<Vec<Measurement>> {
         let mut options = self.options.clone();
@@ -87,7 +91,12 @@ impl Contender {
             };
             let runs = match runs {
                 // `reference` and `formula` do not apply to every workload.
-                Err(Error::Input(_) | Error::Limit(_)) if !self.is_tuned() => break,
+                Err(problem)
+                    if !self.is_tuned()
+                        && matches!(problem.cause(), Error::Input(_) | Error::Limit(_)) =>
+                {
+                    break;
+                }
                 runs => runs?,
             };
             let spent: Duration = runs.iter().map(|run| run.time).sum();
@@ -113,7 +122,7 @@ impl Contender {
         &self,
         workload: &Workload,
         counter: &mut Counter,
-        effort: Effort,
+        effort: TimeBudget,
     ) -> Result<Vec<Run>> {
         let mut runs = Vec::new();
         for _ in 0..effort.runs + u32::from(self.is_tuned()) {

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::{Phases, Run};
+use crate::engine::device::phases::Phases;
+use crate::engine::outcome::Run;
 use itertools::Itertools;
 
 /// A browser's clock is coarse, so a quick run can seem to take no time.

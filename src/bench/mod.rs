@@ -21,9 +21,11 @@ pub use baseline::Baseline;
 pub use ladder::KERNELS;
 pub use results::{Comparison, DevicePeak, Machine, Results, Row, Scaling};
 
-use crate::problem::Result;
-use crate::{Adapter, Backend, Options};
-use contender::{Contender, Effort};
+use crate::backend::Backend;
+use crate::engine::device::adapter::Adapter;
+use crate::engine::driver::Options;
+use crate::error::Result;
+use contender::{Contender, TimeBudget};
 use ladder::{SCALING_RUNG, ladder};
 use measurement::Measurement;
 
@@ -70,7 +72,7 @@ impl Settings {
     pub async fn measure(&self, report: impl Fn(f64, &str)) -> Result<Results> {
         let (mut contenders, options) = (self.contenders(), &self.options);
         let effort =
-            Effort { runs: self.runs.get().into(), budget: self.budget, loading: self.loading };
+            TimeBudget { runs: self.runs.get().into(), budget: self.budget, loading: self.loading };
         let kernels =
             KERNELS.into_iter().filter(|kernel| self.kernels.contains(kernel)).collect_vec();
         let mut climbs_by_kernel = Vec::new();
@@ -142,7 +144,11 @@ impl Settings {
 }
 
 /// On 1, 2, 4 and so on up to `most` threads.
-async fn scaling(options: &Options, most: NonZeroUsize, effort: Effort) -> Result<Vec<Scaling>> {
+async fn scaling(
+    options: &Options,
+    most: NonZeroUsize,
+    effort: TimeBudget,
+) -> Result<Vec<Scaling>> {
     let (ladder, mut scaling) = (ladder("deals")?, Vec::<Scaling>::new());
     for threads in (0..=most.ilog2()).map(|power| 1 << power).chain([most.get()]).dedup() {
         let mut options = options.clone();

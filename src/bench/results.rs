@@ -2,11 +2,15 @@
 
 use std::{env::consts, num::NonZeroUsize, time::UNIX_EPOCH};
 
-use crate::{Adapter, Backend, Peak, device::Cpu};
+use super::contender::Contender;
+use super::measurement::Measurement;
+use super::{ladder, plot};
+use crate::backend::Backend;
+use crate::engine::device::Cpu;
+use crate::engine::device::adapter::Adapter;
+use crate::engine::device::peak::Peak;
 use serde::Serialize;
 use web_time::SystemTime;
-
-use super::{contender::Contender, ladder, measurement::Measurement, plot};
 
 /// All that a run found.
 #[derive(Serialize)]
@@ -284,7 +288,8 @@ fn overtakes_at(climb: &[Measurement], on_cpu: &[Measurement]) -> Option<f64> {
 mod tests {
     use std::time::Duration;
 
-    use crate::{Counter, Options, deals::Deck};
+    use crate::counts::deals::Deck;
+    use crate::engine::driver::{Counter, Options};
 
     use super::*;
 

@@ -2,8 +2,14 @@
 
 use std::{cell::OnceCell, pin::Pin, rc::Rc};
 
+use crate::BigUint;
+use crate::backend::Backend;
 use crate::bingo::Game;
-use crate::{Backend, BigUint, Counter, Error, Job, Options, Outcome, Problem, Result, Run, Shard};
+use crate::engine::count::job::Job;
+use crate::engine::count::shard::Shard;
+use crate::engine::driver::{Counter, Options};
+use crate::engine::outcome::Run;
+use crate::error::{Error, Problem, Result};
 
 /// One rung of a ladder.
 pub(super) struct Workload {
@@ -40,14 +46,14 @@ impl Workload {
             let shared = Rc::clone(&shared);
             Box::pin(async move {
                 let (job, witness, expected) = shared.as_ref();
-                let mut outcome = count_on(counter, job, backend).await?;
+                let mut outcome = counter.count_async(job, backend).await?;
                 if expected.get().is_none() {
                     // The counter that is timed may be held to a method that a witness does not have.
                     let mut plain = Counter::new(Options::default())?;
                     let told = match witness {
-                        Witness::Formula => count_on(&mut plain, job, Backend::Formula),
-                        Witness::Reference => count_on(&mut plain, job, Backend::Reference),
-                        Witness::Twin(twin) => count_on(counter, twin, backend),
+                        Witness::Formula => plain.count_async(job, Backend::Formula),
+                        Witness::Reference => plain.count_async(job, Backend::Reference),
+                        Witness::Twin(twin) => counter.count_async(twin, backend),
                     };
                     _ = expected.set(told.await?.answer);
                 }
@@ -68,7 +74,7 @@ impl Workload {
             let count: Box<CheckedCount> = Box::new(move |counter, backend| {
                 let (game, parts) = (game.clone(), Rc::clone(&parts));
                 Box::pin(async move {
-                    let mut outcome = count_on(counter, &game, backend).await?;
+                    let mut outcome = counter.count_async(&game, backend).await?;
                     if parts.get().is_none() {
                         _ = parts.set(count_in_parts(&game, finest).await?);
                     }
@@ -100,19 +106,11 @@ impl Workload {
     }
 }
 
-async fn count_on<J: Job<Answer: Send>>(
-    counter: &mut Counter,
-    job: &J,
-    backend: Backend,
-) -> Result<Outcome<J::Answer>> {
-    counter.count_async(job, backend).await.map_err(Problem::into_error)
-}
-
 /// The winning sets of each of so many shards.
 async fn count_in_parts(game: &Game, shards: u64) -> Result<Vec<Vec<BigUint>>> {
     let winning = async |shard, backend| -> Result<_> {
         let mut counter = Counter::new(Options { shard, ..Options::default() })?;
-        Ok(count_on(&mut counter, game, backend).await?.answer.remove(0).winning_by_marks)
+        Ok(counter.count_async(game, backend).await?.answer.remove(0).winning_by_marks)
     };
     let mut parts = Vec::new();
     for index in 1..=shards {
@@ -128,15 +126,16 @@ fn add_up(parts: &[Vec<BigUint>]) -> Vec<BigUint> {
     (0..parts[0].len()).map(|marks| parts.iter().map(|part| &part[marks]).sum()).collect()
 }
 
-fn disagreement(backend: Backend, workload: &str) -> Error {
+fn disagreement(backend: Backend, workload: &str) -> Problem {
     Error::Disagreement(format!(
         "{backend} gave a result for {workload} that fails its check; run `cardtally verify`"
     ))
+    .into()
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::deals::Deck;
+    use crate::counts::deals::Deck;
 
     use super::*;
 
@@ -149,6 +148,6 @@ mod tests {
             pollster::block_on(workload.run(&mut counter, Backend::Formula)).map(drop)
         };
         assert_eq!(run(1), Ok(()));
-        assert!(matches!(run(2), Err(Error::Disagreement(_))));
+        assert!(matches!(run(2).unwrap_err().cause(), Error::Disagreement(_)));
     }
 }

@@ -2,6 +2,7 @@
 
 mod compositions;
 mod exact;
+pub(crate) mod expression;
 mod matrix;
 pub(crate) mod statistics;
 mod subsets;

@@ -5,7 +5,7 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use rand_chacha::rand_core::Rng;
 
-use crate::expression::Interval;
+use super::expression::Interval;
 
 /// With fewer values than this, their spread says too little about those that were not seen.
 const FEW: u64 = 30;
@@ -37,6 +37,40 @@ impl Estimated {
     /// `change` must keep the order of numbers.
     pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self { value: change(self.value), interval: self.interval.map(change) }
+    }
+}
+
+/// A chance or a mean.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Chance {
+    /// Rounded from `exact`; or, with several cards, computed to about 12 significant digits; or, if it
+    /// has an `interval`, an estimate.
+    pub value: f64,
+    /// The reduced fraction, for one card.
+    pub exact: Option<BigRational>,
+    /// The ends of its 95% confidence interval, if it is from a simulation.
+    pub interval: Option<[f64; 2]>,
+}
+
+impl Chance {
+    /// How good a value that is not exact is, in words.
+    pub const ACCURACY: &str = "floating point, good to about 12 significant digits";
+
+    pub(crate) fn inexact(value: f64) -> Self {
+        Self { value, exact: None, interval: None }
+    }
+}
+
+impl From<Estimated> for Chance {
+    fn from(Estimated { value, interval }: Estimated) -> Self {
+        Self { value, exact: None, interval: Some(interval) }
+    }
+}
+
+impl From<BigRational> for Chance {
+    fn from(exact: BigRational) -> Self {
+        Self { value: exact.to_f64().unwrap_or(f64::NAN), exact: Some(exact), interval: None }
     }
 }
 

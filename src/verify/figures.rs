@@ -3,13 +3,16 @@
 use std::{pin::Pin, rc::Rc};
 
 use crate::backend::Backend;
-use crate::count::{Job, Method};
-use crate::driver::Counter;
-use crate::games::bingo::{Card, Game, Goal};
-use crate::games::{bridge::Script, deals::Deck, tickets::Rules};
+use crate::bingo::Goal;
+use crate::bingo::{Card, Game};
+use crate::bridge::Script;
+use crate::counts::deals::Deck;
+use crate::counts::tickets::Rules;
+use crate::engine::count::{Job, Method};
+use crate::engine::driver::Counter;
+use crate::engine::outcome::Run;
+use crate::error::Result;
 use crate::json::fraction;
-use crate::outcome::Run;
-use crate::problem::Result;
 use crate::sizes::Sizes;
 
 /// The figures that a count gave, and its run.

@@ -7,11 +7,10 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::backend::Backend;
-use crate::driver::Counter;
-use crate::error::fail;
+use crate::engine::driver::Counter;
+use crate::engine::outcome::Run;
+use crate::error::{Result, fail};
 use crate::json::Decimal;
-use crate::outcome::Run;
-use crate::problem::Result;
 
 /// The published figures, each with what the backends found.
 #[derive(Debug, Clone)]
@@ -144,7 +143,7 @@ impl Serialize for Recount {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Error;
+    use crate::error::Error;
 
     #[test]
     fn a_wrong_figure_fails() {

@@ -1,0 +1,227 @@
+//! Counts and numbers strips, ticket by ticket.
+//!
+//! After some tickets, all that matters is how many numbers each column has left, in any order. A
+//! ticket takes some from each column: its *fills*. Fills that differ only among columns with as many
+//! left are one move. A move's tickets are its orders, times its choices of numbers, times its
+//! layouts, and the layouts depend only on the sorted fills.
+//!
+//! The order defines the tickets that an index or a seed gives, so it must never change.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+
+use super::numbering::{Ticket, check_index};
+use super::ranking::{Allowance, Choices, Ranking};
+use super::strips::Strips;
+use crate::counts::tickets::Rules;
+use crate::error::{Error, Problem, Result};
+use crate::math::Exact;
+use crate::watch::Watch;
+
+/// Gives each strip an index, the same on every platform and in every release.
+pub struct StripNumbering {
+    rules: Rules,
+    numbers: Choices,
+    places: Choices,
+    layouts: Vec<Ranking>,
+    nodes: Vec<Node>,
+    root: usize,
+}
+
+struct Node {
+    moves: Vec<Move>,
+    count: BigUint,
+}
+
+struct Move {
+    /// For the columns in order of numbers left; ascending among those with as many.
+    fills: Vec<u32>,
+    layouts: usize,
+    next: usize,
+    before: BigUint,
+}
+
+#[derive(Default)]
+struct Memo {
+    nodes: FxHashMap<Vec<u32>, usize>,
+    layouts: FxHashMap<Vec<u32>, usize>,
+    allowance: Allowance,
+}
+
+impl StripNumbering {
+    /// Builds the tables.
+    ///
+    /// # Errors
+    /// If they would be too large. The limits are in `docs/limits.md`.
+    pub fn new(strips: &Strips) -> Result<Self, Error> {
+        Self::watched(strips, &Watch::default()).map_err(Problem::into_error)
+    }
+
+    pub(super) fn watched(strips: &Strips, watch: &Watch) -> Result<Self> {
+        let rules = &strips.rules;
+        let columns = rules.columns().len() as u32;
+        let mut numbering = Self {
+            rules: rules.clone(),
+            numbers: Choices::for_columns(rules)?,
+            places: Choices::new(columns, columns)?,
+            layouts: Vec::new(),
+            nodes: Vec::new(),
+            root: 0,
+        };
+        let left = rules.columns().iter().copied().sorted().collect();
+        let mut memo = Memo { allowance: Allowance::new(watch), ..Memo::default() };
+        numbering.root = numbering.add_node(left, strips.tickets(), &mut memo)?;
+        Ok(numbering)
+    }
+
+    /// How many strips there are.
+    pub fn count(&self) -> &BigUint {
+        &self.nodes[self.root].count
+    }
+
+    /// The tickets of the strip with this index.
+    ///
+    /// # Errors
+    /// If the index is not below the count.
+    pub fn strip(&self, index: &BigUint) -> Result<Vec<Ticket>, Error> {
+        check_index(index, self.count(), "strip").map_err(Problem::into_error)?;
+        let numbers = |range: std::ops::Range<u64>| range.map(|number| number as u32).collect_vec();
+        let mut unused = self.rules.ranges().map(numbers).collect_vec();
+        let (mut node, mut rank) = (&self.nodes[self.root], index.clone());
+        let mut tickets = Vec::new();
+        while let Some(step) = node.moves[..node.moves.partition_point(|m| m.before <= rank)].last()
+        {
+            node = &self.nodes[step.next];
+            let within;
+            (within, rank) = (rank - &step.before).div_rem(&node.count);
+            tickets.push(self.ticket(step, within.into(), &mut unused));
+        }
+        Ok(tickets)
+    }
+
+    /// Reads `digits` as the order of the fills, the numbers of each column, and the layout.
+    fn ticket(&self, step: &Move, mut digits: Exact, unused: &mut [Vec<u32>]) -> Ticket {
+        let columns = (0..unused.len()).sorted_by_key(|&column| unused[column].len()).collect_vec();
+        let mut fills = vec![0; columns.len()];
+        let mut sorted_fills = &step.fills[..];
+        for alike in columns.chunk_by(|&a, &b| unused[a].len() == unused[b].len()) {
+            let own;
+            (own, sorted_fills) = sorted_fills.split_at(alike.len());
+            let mut free = alike.to_vec();
+            for (times, &fill) in own.iter().dedup_with_count() {
+                let digit = digits.take_digit(self.places.count(free.len(), times));
+                self.places
+                    .members(times, digit)
+                    .for_each(|place| fills[free.remove(place)] = fill as usize);
+            }
+        }
+        let choices = (unused.iter().zip(&fills))
+            .map(|(unused, &fill)| digits.take_digit(self.numbers.count(unused.len(), fill)))
+            .collect_vec();
+        let mut ticket = Ticket::blank(&self.rules);
+        let by_fill = (0..fills.len()).sorted_by_key(|&column| fills[column]);
+        for (column, filling) in by_fill.zip(self.layouts[step.layouts].unrank(digits.to_big())) {
+            let members = self.numbers.members(fills[column], choices[column]);
+            ticket.write(column, filling.rows, members.map(|member| unused[column].remove(member)));
+        }
+        ticket
+    }
+
+    fn add_node(&mut self, left: Vec<u32>, tickets: u32, memo: &mut Memo) -> Result<usize> {
+        if let Some(&node) = memo.nodes.get(&left) {
+            return Ok(node);
+        }
+        let mut node = Node { moves: Vec::new(), count: u32::from(tickets == 0).into() };
+        let mut moves = Vec::new();
+        if tickets > 0 {
+            let cells = self.rules.rows() * self.rules.per_row();
+            self.list_fills(
+                &left,
+                tickets - 1,
+                cells,
+                &mut Vec::new(),
+                &mut moves,
+                &mut memo.allowance,
+            )?;
+        }
+        for fills in moves {
+            let after = left.iter().zip(&fills).map(|(left, fill)| left - fill).sorted().collect();
+            let next = self.add_node(after, tickets - 1, memo)?;
+            let layouts = self.add_layouts(fills.iter().copied().sorted().collect(), memo)?;
+            let ways = self.orders_and_numbers(&left, &fills)
+                * self.layouts[layouts].count()
+                * &self.nodes[next].count;
+            if ways != BigUint::ZERO {
+                node.moves.push(Move { fills, layouts, next, before: node.count.clone() });
+                node.count += ways;
+            }
+        }
+        self.nodes.push(node);
+        memo.nodes.insert(left, self.nodes.len() - 1);
+        Ok(self.nodes.len() - 1)
+    }
+
+    /// Extends `fills` in each way that uses `cells` and leaves the `later` tickets a chance.
+    fn list_fills(
+        &self,
+        left: &[u32],
+        later: u32,
+        cells: u32,
+        fills: &mut Vec<u32>,
+        found: &mut Vec<Vec<u32>>,
+        allowance: &mut Allowance,
+    ) -> Result<()> {
+        let column = fills.len();
+        let (least, most) = self.rules.fill().into_inner();
+        let to_come = (left.len() - column) as u32;
+        if !(least * to_come..=most * to_come).contains(&cells) {
+            return Ok(());
+        }
+        if to_come == 0 {
+            found.push(fills.clone());
+            // A move costs several times what a step of this search does, and more in a long strip.
+            return allowance.spend(4 + u64::from(later) / 4);
+        }
+        allowance.spend(1)?;
+        let as_before = fills.last().filter(|_| left[column - 1] == left[column]);
+        for fill in *as_before.unwrap_or(&least)..=most.min(cells).min(left[column]) {
+            if (least * later..=most * later).contains(&(left[column] - fill)) {
+                fills.push(fill);
+                self.list_fills(left, later, cells - fill, fills, found, allowance)?;
+                fills.pop();
+            }
+        }
+        Ok(())
+    }
+
+    fn orders_and_numbers(&self, left: &[u32], fills: &[u32]) -> BigUint {
+        let mut ways = Exact::ONE;
+        for (left, alike) in &left.iter().zip(fills).chunk_by(|&(&left, _)| left) {
+            let mut columns = 0;
+            for (times, (_, &fill)) in alike.dedup_with_count() {
+                columns += times;
+                let numbers = Exact::Small(self.numbers.count(left as usize, fill as usize));
+                ways = ways.times(&Exact::Small(self.places.count(columns, times)));
+                ways = (0..times).fold(ways, |ways, _| ways.times(&numbers));
+            }
+        }
+        ways.to_big()
+    }
+
+    fn add_layouts(&mut self, fills: Vec<u32>, memo: &mut Memo) -> Result<usize> {
+        if let Some(&known) = memo.layouts.get(&fills) {
+            return Ok(known);
+        }
+        let exactly =
+            |&fill: &u32| (0..=self.rules.rows()).map(|cells| u128::from(cells == fill)).collect();
+        self.layouts.push(Ranking::new(
+            &self.rules,
+            &fills.iter().map(exactly).collect_vec(),
+            &mut memo.allowance,
+        )?);
+        memo.layouts.insert(fills, self.layouts.len() - 1);
+        Ok(self.layouts.len() - 1)
+    }
+}

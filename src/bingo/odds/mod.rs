@@ -1,0 +1,10 @@
+//! The odds of one card. Each method counts the `sets` of marks that win, and `prize` turns those into chances.
+
+pub(super) mod formula;
+pub(super) mod join;
+mod prize;
+pub(super) mod reference;
+mod sets;
+
+pub use prize::{FirstWin, Hall, Odds};
+pub(super) use sets::Sets;

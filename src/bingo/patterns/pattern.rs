@@ -1,0 +1,249 @@
+//! What wins, for `check` and `bingo-odds` alike.
+
+use std::{fmt, num::NonZeroU32, str::FromStr};
+
+use itertools::{Itertools, iproduct};
+use serde::{Deserialize, Serialize};
+
+use super::drawn;
+use super::line::Line;
+use crate::error::{Error, Mend, Problem, Result, Setting, fail};
+use crate::text::excerpt;
+
+/// A set of lines, of which any one wins. The default is `lines`.
+///
+/// Parse it from `lines` (rows, columns and both diagonals; on a ticket, rows), `rows`, `columns`,
+/// `rows-and-columns`, `corners`, `x`, or `coverall` or `blackout`; or draw it with [`Pattern::drawn`].
+/// On a ticket it lies over the numbers, without the blanks.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pattern(Kind);
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Kind {
+    #[default]
+    Lines,
+    Rows,
+    Columns,
+    RowsAndColumns,
+    Corners,
+    X,
+    Coverall,
+    Drawn {
+        rows: usize,
+        columns: usize,
+        grids: Vec<Line>,
+    },
+    Any(Vec<Pattern>),
+    Moved {
+        pattern: Box<Pattern>,
+        rotates: bool,
+        slides: bool,
+    },
+}
+
+const NAMED: [(&str, Kind); 8] = [
+    ("lines", Kind::Lines),
+    ("rows", Kind::Rows),
+    ("columns", Kind::Columns),
+    ("rows-and-columns", Kind::RowsAndColumns),
+    ("corners", Kind::Corners),
+    ("x", Kind::X),
+    ("coverall", Kind::Coverall),
+    ("blackout", Kind::Coverall),
+];
+
+/// The shape of what is played on. A ticket's columns are the numbers of a row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Face {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) is_ticket: bool,
+}
+
+/// A pattern, and how many of its lines must be complete at once. The default is one of `lines`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Goal {
+    /// Which lines count.
+    pub pattern: Pattern,
+    /// How many are needed.
+    pub lines: NonZeroU32,
+}
+
+impl Default for Goal {
+    fn default() -> Self {
+        Self { pattern: Pattern::default(), lines: NonZeroU32::MIN }
+    }
+}
+
+impl Goal {
+    pub(crate) fn lines_on(&self, face: Face) -> Result<Vec<Line>> {
+        let lines = self.pattern.lines_on(face)?;
+        if self.lines.get() as usize > lines.len() {
+            fail!(
+                Input,
+                [Mend::Lower(Setting::Lines)],
+                "{} lines are asked for, but the pattern {} has {} on {} x {}",
+                self.lines,
+                self.pattern,
+                lines.len(),
+                face.rows,
+                face.columns
+            );
+        }
+        Ok(lines)
+    }
+}
+
+impl Pattern {
+    /// Reads grids in which `x` or `#` is a cell that is needed and `.` one that is not, with an
+    /// empty line or a name between them.
+    ///
+    /// # Errors
+    /// If a grid is malformed or empty, they differ in size, or there are more than 256.
+    pub fn drawn(text: &str) -> Result<Self, Error> {
+        let (rows, columns, grids) = drawn::read(text).map_err(Problem::into_error)?;
+        Ok(Self(Kind::Drawn { rows, columns, grids }))
+    }
+
+    /// The lines of all these patterns. One that several have counts once.
+    pub fn any(patterns: impl IntoIterator<Item = Self>) -> Self {
+        patterns.into_iter().exactly_one().unwrap_or_else(|all| Self(Kind::Any(all.collect())))
+    }
+
+    /// Its lines in each of their quarter turns, if it `rotates`; and wherever they fit, if it `slides`.
+    /// A grid that slides may be drawn at any size.
+    #[must_use]
+    pub fn moved(self, rotates: bool, slides: bool) -> Self {
+        if rotates || slides {
+            Self(Kind::Moved { pattern: Box::new(self), rotates, slides })
+        } else {
+            self
+        }
+    }
+
+    fn lines_on(&self, face: Face) -> Result<Vec<Line>> {
+        let lines = self.lines_of_any_size(face, false)?;
+        if lines.len() > drawn::MAX_GRIDS {
+            fail!(
+                Limit,
+                "the pattern has {} lines, over the limit of {}; use fewer",
+                lines.len(),
+                drawn::MAX_GRIDS
+            );
+        }
+        Ok(lines)
+    }
+
+    /// Only if they `will_slide` may drawn grids have another size than the face.
+    fn lines_of_any_size(&self, face: Face, will_slide: bool) -> Result<Vec<Line>> {
+        let Face { rows, columns, is_ticket } = face;
+        let line = |name: &str, holds: &dyn Fn(usize, usize) -> bool| Line {
+            name: name.to_owned(),
+            cells: iproduct!(0..rows, 0..columns).filter(|&(r, c)| holds(r, c)).collect(),
+        };
+        let each_row = (0..rows).map(|row| line(&format!("row {}", row + 1), &|r, _| r == row));
+        let each_column =
+            (0..columns).map(|column| line(&format!("column {}", column + 1), &|_, c| c == column));
+        let (last, right) = (rows - 1, columns.saturating_sub(1));
+        let distinct =
+            |lines: Vec<Line>| lines.into_iter().unique_by(|line| line.cells.clone()).collect();
+        Ok(match &self.0 {
+            Kind::Drawn { rows: r, columns: c, grids } => {
+                let is_outside = |&(row, column): &(usize, usize)| row >= *r || column >= *c;
+                if (*r, *c) != (rows, columns) && !will_slide
+                    || grids.iter().flat_map(|grid| &grid.cells).any(is_outside)
+                {
+                    let over = if is_ticket {
+                        ", over the ticket's numbers without its blanks"
+                    } else {
+                        ""
+                    };
+                    fail!(
+                        Input,
+                        "the pattern is drawn on {r} x {c} cells, not {rows} x {columns}; draw it at that size{over}"
+                    );
+                }
+                grids.clone()
+            }
+            Kind::Any(patterns) => distinct(
+                patterns
+                    .iter()
+                    .map(|one| one.lines_of_any_size(face, will_slide))
+                    .flatten_ok()
+                    .try_collect()?,
+            ),
+            &Kind::Moved { ref pattern, rotates, slides } => {
+                let lines = pattern.lines_of_any_size(face, slides || will_slide)?;
+                distinct(
+                    lines
+                        .iter()
+                        .map(|line| line.moves(face, rotates, slides))
+                        .flatten_ok()
+                        .try_collect()?,
+                )
+            }
+            Kind::Coverall => vec![line("coverall", &|_, _| true)],
+            Kind::Corners => {
+                vec![line("corners", &|r, c| [0, last].contains(&r) && [0, right].contains(&c))]
+            }
+            Kind::Rows => each_row.collect(),
+            Kind::Columns => each_column.collect(),
+            Kind::RowsAndColumns => each_row.chain(each_column).collect(),
+            Kind::Lines if is_ticket => each_row.collect(),
+            Kind::X if is_ticket => fail!(
+                Input,
+                "the pattern x is for square boards, as a ticket has no diagonals; draw what you mean"
+            ),
+            Kind::Lines => {
+                let diagonals = [
+                    line("diagonal", &|r, c| r == c),
+                    line("anti-diagonal", &|r, c| r + c == last),
+                ];
+                each_row.chain(each_column).chain(diagonals).collect()
+            }
+            Kind::X => vec![line("x", &|r, c| r == c || r + c == last)],
+        })
+    }
+}
+
+/// From a name, or from several with commas between them.
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(names: &str) -> Result<Self, Error> {
+        let named = |name: &str| match NAMED
+            .into_iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
+        {
+            Some((_, kind)) => Ok(Self(kind)),
+            None => fail!(
+                Input,
+                "\"{}\" is no pattern: use {}, or a file of drawn grids",
+                excerpt(name),
+                NAMED.iter().map(|(name, _)| name).format(", ")
+            ),
+        };
+        names.split(',').map(named).process_results(|patterns| Self::any(patterns))
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match &self.0 {
+            Kind::Any(patterns) => patterns.iter().join(","),
+            &Kind::Moved { ref pattern, rotates, slides } => {
+                format!(
+                    "{pattern}{}{}",
+                    if rotates { "+rotate" } else { "" },
+                    if slides { "+slide" } else { "" }
+                )
+            }
+            own => NAMED
+                .iter()
+                .find(|(_, kind)| kind == own)
+                .map_or("drawn", |(name, _)| name)
+                .to_owned(),
+        })
+    }
+}

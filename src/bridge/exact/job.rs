@@ -1,0 +1,108 @@
+//! A script as a job.
+
+use num_bigint::BigInt;
+use serde_json::Value;
+
+use super::{advice, halves, reference, seats};
+use crate::bridge::language::{Action, Script};
+use crate::bridge::odds::Odds;
+use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
+use crate::error::{Mend, Problem, Result, fail};
+use crate::watch::Watch;
+
+impl Job for Script {
+    type Answer = Odds;
+    const KIND: &'static str = "bridge-odds";
+}
+
+impl Countable for Script {
+    fn kind(&self) -> &'static str {
+        Self::KIND
+    }
+
+    fn rules(&self) -> Value {
+        self.source().into()
+    }
+
+    fn bins(&self) -> usize {
+        self.tree().sums().len
+    }
+
+    fn methods(&self) -> &'static [Method] {
+        &[Method::HALVES, Method::SEATS, Method::REFERENCE]
+    }
+
+    fn estimate(&self, method: Method, watch: &Watch) -> Result<CostedWork<'_>> {
+        self.estimate_within(method, f64::INFINITY, watch)
+    }
+
+    fn estimate_within(
+        &self,
+        method: Method,
+        most_seconds: f64,
+        watch: &Watch,
+    ) -> Result<CostedWork<'_>> {
+        match method {
+            Method::REFERENCE => Ok(reference::estimate(self.tree())),
+            Method::SEATS => seats::estimate(self.tree(), most_seconds, watch),
+            _ => halves::estimate(self.tree(), most_seconds, watch),
+        }
+    }
+
+    fn advise(&self, refusal: Problem, watch: &Watch) -> Problem {
+        match seats::culprits(self.tree(), watch) {
+            Ok(culprits) => advice::add(refusal, &culprits, self.tree(), self.source())
+                .with_mends([Mend::Estimate]),
+            Err(stopped) => stopped.into(),
+        }
+    }
+
+    /// The count and each table come from questions of their own, so they can vouch for each other.
+    fn audit(&self, sums: &[BigInt]) -> Result<()> {
+        for (action, bins) in self.tree().actions.iter().zip(self.tree().sums().actions) {
+            let (binned, count) = (sums[bins].iter().sum::<BigInt>(), &sums[0]);
+            if matches!(action, Action::Frequency { .. }) && binned != *count {
+                fail!(
+                    Disagreement,
+                    "a frequency table holds {binned} deals, but {count} match; trust neither, and report the script"
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Answering for Script {
+    fn from_rules(rules: &Value) -> Result<Self> {
+        Self::checked(&parse_rules::<String>(rules)?)
+    }
+
+    fn answer(&self, sums: &[BigInt], _: &Watch) -> Result<Odds> {
+        let layout = self.tree().sums();
+        let mut by_division = layout.divisions.iter().zip(&sums[1..]);
+        if let Some((&node, deals)) = by_division.find(|&(_, deals)| *deals != BigInt::ZERO) {
+            return Err(self.division_by_zero(node, &format!("{deals} deals")));
+        }
+        Ok(Odds::new(self.tree(), &layout, sums))
+    }
+
+    fn json(&self, odds: &Odds, is_whole: bool) -> Value {
+        odds.json(is_whole)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Error;
+
+    #[test]
+    fn a_table_that_does_not_add_up_to_the_count_is_caught() {
+        let script: Script = "action frequency (aces(north), 1, 1)".parse().unwrap();
+        assert_eq!(script.audit(&[6, 1, 2, 3].map(BigInt::from)), Ok(()));
+        assert!(matches!(
+            script.audit(&[7, 1, 2, 3].map(BigInt::from)).unwrap_err().cause(),
+            Error::Disagreement(_)
+        ));
+    }
+}

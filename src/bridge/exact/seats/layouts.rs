@@ -1,0 +1,174 @@
+//! The ways to deal one suit to the parties of a case.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::deck::{Piles, top};
+use super::party::Party;
+use crate::bridge::cards::Holding;
+use crate::engine::kernel::seats::{Counts, Layout, Suit, shares};
+use crate::math::{Matrix, rough_binomial};
+use crate::watch::{Stopped, Watch};
+
+pub(super) struct SuitLayouts<'a> {
+    kinds: &'a Piles,
+    parties: &'a [Party; 4],
+    place: usize,
+    /// The cards that these parties treat alike, the largest pile last.
+    pub(super) piles: Vec<Holding>,
+}
+
+impl<'a> SuitLayouts<'a> {
+    /// For the suit at this place in the deck.
+    pub(super) fn new(kinds: &'a Piles, parties: &'a [Party; 4], place: usize) -> Self {
+        let mut piles = kinds.merged(parties.each_ref().map(|party| &party.classes[place][..]));
+        piles.sort_by_key(|pile| pile.count_ones());
+        Self { kinds, parties, place, piles }
+    }
+
+    /// The ways to deal each pile, as numbers of cards.
+    pub(super) fn ways_by_pile(&self) -> impl Iterator<Item = f64> {
+        let others =
+            self.parties.iter().filter(|party| party.seat.room() > 0).count().saturating_sub(1)
+                as f64;
+        self.piles
+            .iter()
+            .map(move |pile| rough_binomial(f64::from(pile.count_ones()) + others, others))
+    }
+
+    /// The lengths that the parties can have, each with about how many layouts give them.
+    pub(super) fn groups(&self) -> Vec<(Counts, f64)> {
+        let alive = self.parties.each_ref().map(|party| self.alive(party));
+        let group = |(lengths, placements): (Counts, f64)| {
+            let (mut tuples, mut kept) = (1.0, placements);
+            for ((party, alive), length) in
+                self.parties.iter().zip(&alive).zip(lengths.map(usize::from))
+            {
+                tuples *= party.seat.classes[self.place][length].len() as f64;
+                kept *= alive[length];
+            }
+            // SuitPlacements fall on tuples of classes as if at random, and those on one tuple merge.
+            (tuples > 0.0).then(|| (lengths, f64::max(1.0, tuples * kept / (tuples + kept))))
+        };
+        self.placements().into_iter().filter_map(group).collect()
+    }
+
+    /// For each length, the part of its kinds of holding that give a party a class.
+    fn alive(&self, party: &Party) -> [f64; 14] {
+        let mut kinds = [[0.0; 2]; 14];
+        for (kind, &class) in party.classes[self.place].iter().enumerate() {
+            kinds[self.kinds.length(kind)][usize::from(class != Matrix::NONE)] += 1.0;
+        }
+        kinds.map(|[dead, alive]| alive / f64::max(1.0, dead + alive))
+    }
+
+    /// The ways to share out the piles that give the parties each set of lengths.
+    fn placements(&self) -> Vec<(Counts, f64)> {
+        let place = |lengths: Counts| {
+            lengths[..3].iter().fold(0, |place, &length| 14 * place + usize::from(length))
+        };
+        let (mut so_far, mut cards) = (vec![([0; 4], 1.0)], 0);
+        for pile in self.piles.iter().rev().map(|pile| pile.count_ones() as usize) {
+            let mut ways = vec![0.0; 14 * 14 * 14];
+            for more in self.splits(pile).map(place) {
+                so_far
+                    .iter()
+                    .for_each(|&(lengths, earlier)| ways[place(lengths) + more] += earlier);
+            }
+            cards += pile;
+            so_far = self.splits(cards).map(|lengths| (lengths, ways[place(lengths)])).collect();
+        }
+        so_far
+    }
+
+    pub(super) fn layouts(&self, watch: &Watch) -> Result<Suit, Stopped> {
+        let mut found = FxHashMap::<[u16; 4], u32>::default();
+        self.for_each(watch, |classes, _, ways| *found.entry(classes).or_default() += ways)?;
+        let lengths = |classes: &[u16; 4]| -> Counts {
+            std::array::from_fn(|party| {
+                let ranges = &self.parties[party].seat.classes[self.place];
+                ranges.partition_point(|range| range.end <= classes[party].into()) as u8
+            })
+        };
+        let sorted =
+            found.into_iter().map(|(classes, weight)| (lengths(&classes), classes, weight));
+        let sorted = sorted.sorted_unstable().collect_vec();
+        let (mut groups, mut start) = (Vec::new(), 0);
+        for alike in sorted.chunk_by(|a, b| a.0 == b.0) {
+            groups.push((alike[0].0, start..start + alike.len()));
+            start += alike.len();
+        }
+        let layouts =
+            sorted.into_iter().map(|(_, classes, weight)| Layout { classes, weight }).collect();
+        Ok(Suit { layouts, groups })
+    }
+
+    /// Calls `found` for each way to share out the piles in which every party's holding has a class:
+    /// with those classes, an example of the holdings, and the ways to choose the cards.
+    pub(super) fn for_each(
+        &self,
+        watch: &Watch,
+        mut found: impl FnMut([u16; 4], [Holding; 4], u32),
+    ) -> Result<(), Stopped> {
+        let kinds = self.kinds.kinds();
+        let dealt = |&pile: &Holding| {
+            self.splits(pile.count_ones() as usize).map(|split| share(pile, split)).collect_vec()
+        };
+        let mut visit = |holdings: [Holding; 4], ways| {
+            let mut classes = [0; 4];
+            for ((class, party), holding) in classes.iter_mut().zip(self.parties).zip(holdings) {
+                *class = party.classes[self.place][usize::from(kinds[usize::from(holding)])];
+                if *class == Matrix::NONE {
+                    return;
+                }
+            }
+            found(classes, holdings, ways);
+        };
+        deal(&self.piles.iter().map(dealt).collect_vec(), ([0; 4], 1), watch, &mut visit)
+    }
+
+    fn splits(&self, cards: usize) -> impl Iterator<Item = Counts> + use<> {
+        shares(self.parties.each_ref().map(|party| party.seat.room()), cards as u8)
+    }
+}
+
+/// Some holdings, and the ways that they stand for.
+pub(super) type Dealt = ([Holding; 4], u32);
+
+fn share(mut pile: Holding, split: Counts) -> Dealt {
+    let mut ways = 1;
+    let holdings = split.map(|cards| {
+        ways *= num_integer::binomial(pile.count_ones(), cards.into());
+        let holding = top(pile, cards.into());
+        pile ^= holding;
+        holding
+    });
+    (holdings, ways)
+}
+
+fn deal(
+    piles: &[Vec<Dealt>],
+    (holdings, ways): Dealt,
+    watch: &Watch,
+    visit: &mut impl FnMut([Holding; 4], u32),
+) -> Result<(), Stopped> {
+    let with = |(more, times): &Dealt| {
+        (
+            [
+                holdings[0] | more[0],
+                holdings[1] | more[1],
+                holdings[2] | more[2],
+                holdings[3] | more[3],
+            ],
+            ways * times,
+        )
+    };
+    match piles {
+        [] => visit(holdings, ways),
+        [last] => last.iter().map(with).for_each(|(holdings, ways)| visit(holdings, ways)),
+        [first, later @ ..] => {
+            first.iter().try_for_each(|more| deal(later, with(more), watch, visit))?
+        }
+    }
+    watch.check()
+}

@@ -1,0 +1,13 @@
+//! The script language: `parser` has its grammar, and `functions` the table of its functions.
+
+mod parser;
+mod predeal;
+mod ratings;
+mod script;
+mod tree;
+
+pub(crate) use parser::locate;
+pub(crate) use predeal::{Predeal, ways};
+pub(crate) use ratings::Rating;
+pub use script::Script;
+pub(crate) use tree::{Action, Clause, Measure, Node, NodeId, SumLayout, Tree, axis_bins, bin};

@@ -1,0 +1,133 @@
+//! Reads a list of actions.
+
+use itertools::Itertools;
+
+use super::state::Parser;
+use super::words::{NEEDS_PLAY, PRINTS, REPORTS, STATEMENTS};
+use crate::bridge::language::tree::{Action, Measure, axis_bins};
+use crate::error::Result;
+use crate::math::expression::Interval;
+
+const MAX_ACTIONS: usize = 500;
+const MAX_FREQUENCY_BINS: usize = 20_000;
+/// An answer takes about a kilobyte for each bin while it is printed.
+const MAX_BINS_IN_ALL: usize = 200_000;
+/// CSV repeats an action's title for each of its bins.
+const MAX_TITLE_BYTES_IN_ALL: usize = 16 << 20;
+
+fn check_totals(actions: &[Action]) -> std::result::Result<(), String> {
+    let total =
+        |each: fn(&Action) -> usize| actions.iter().map(each).fold(0, usize::saturating_add);
+    Err(if actions.len() > MAX_ACTIONS {
+        format!("there are more actions than the limit of {MAX_ACTIONS}; split the script")
+    } else if total(Action::bins) > MAX_BINS_IN_ALL {
+        format!(
+            "the tables are over the limit of {MAX_BINS_IN_ALL} bins in all; narrow their ranges, or split the script"
+        )
+    } else if total(|action| action.bins().saturating_mul(action.title().len()))
+        > MAX_TITLE_BYTES_IN_ALL
+    {
+        "the titles of the tables, once for each bin, are over the limit of 16 MiB; give this one a short label".to_owned()
+    } else {
+        return Ok(());
+    })
+}
+
+impl Parser<'_> {
+    pub(super) fn actions(&mut self, place: usize) -> Result<()> {
+        if !std::mem::take(&mut self.tree.actions).is_empty() || self.print_action.is_some() {
+            self.warn(
+                place,
+                "this second list of actions discards the first; make them one list to have both",
+            );
+        }
+        (self.requests.print, self.print_action) = (None, None);
+        let (start, mut follows_comma) = (self.tokens.place(), false);
+        loop {
+            let (place, word) = (self.tokens.place(), self.tokens.peek());
+            let is_statement = word.is_empty()
+                || STATEMENTS.contains(&word)
+                || self.tokens.ahead(1) == "="
+                || self.is_at_later_statement();
+            let is_free = !is_statement && !self.names.contains_key(word);
+            let action = match word {
+                "average" => Some(Action::Average { label: self.label(), of: self.measure()? }),
+                "frequency" => Some(Action::Frequency { label: self.label(), axes: self.axes()? }),
+                "evalcontract" => {
+                    Some(Action::Average { label: String::new(), of: self.refused_action()? })
+                }
+                "bktfreq" if is_free => {
+                    let cause = "`bktfreq` is DealerV2's, and not supported; divide by the width of a bucket, as in frequency (cccc(north) / 100, 0, 30)";
+                    return Err(self.tokens.error(place, cause));
+                }
+                _ if PRINTS.contains(&word) || REPORTS.contains(&word) && is_free => {
+                    self.print().map(|()| None)?
+                }
+                _ if is_statement => return Ok(()),
+                _ if place == start => {
+                    return Err(self.tokens.expected("average, frequency or a print action"));
+                }
+                _ => {
+                    let text = "this is no action, so it is read as the condition; write `average` before it to average it, \
+                                or `condition` to test it";
+                    if follows_comma {
+                        self.warn(place, text);
+                    }
+                    return Ok(());
+                }
+            };
+            if let Some(action) = action {
+                self.tree.actions.push(action);
+                check_totals(&self.tree.actions)
+                    .map_err(|cause| self.tokens.error(place, cause))?;
+            }
+            follows_comma = self.tokens.take_if(",");
+        }
+    }
+
+    /// Takes the action's own word too.
+    fn label(&mut self) -> String {
+        self.tokens.take();
+        self.tokens.text().unwrap_or_default()
+    }
+
+    fn measure(&mut self) -> Result<Measure> {
+        let start = self.tokens.place();
+        let node = self.expression()?;
+        let source =
+            self.tokens.source[start..self.tokens.end_of_previous()].split_whitespace().join(" ");
+        Ok(Measure { node, source, place: start })
+    }
+
+    fn refused_action(&mut self) -> Result<Measure> {
+        Ok(Measure {
+            place: self.tokens.place(),
+            node: self.refused(NEEDS_PLAY)?,
+            source: String::new(),
+        })
+    }
+
+    fn axes(&mut self) -> Result<Vec<(Measure, Interval)>> {
+        self.tokens.expect("(")?;
+        let mut axes = Vec::new();
+        while axes.is_empty() || axes.len() == 1 && self.tokens.take_if(",") {
+            let of = self.measure()?;
+            self.tokens.expect(",")?;
+            let (place, low) = (self.tokens.place(), self.tokens.integer()?);
+            self.tokens.expect(",")?;
+            let high = self.tokens.integer()?;
+            if low > high {
+                return Err(self
+                    .tokens
+                    .error(place, "this range runs backwards; give the low end first"));
+            }
+            axes.push((of, Interval::new(low, high)));
+            if axes.iter().map(|&(_, range)| axis_bins(range)).product::<usize>()
+                > MAX_FREQUENCY_BINS
+            {
+                return Err(self.tokens.error(place, format_args!("this table is over the limit of {MAX_FREQUENCY_BINS} bins; narrow its range")));
+            }
+        }
+        self.tokens.expect(")").map(|()| axes)
+    }
+}

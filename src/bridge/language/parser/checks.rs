@@ -1,0 +1,53 @@
+//! Refuses what a script uses but cannot be counted, before any backend sees it.
+
+use super::tokens::Tokens;
+use crate::bridge::cards::CARDS;
+use crate::bridge::language::tree::{Node, NodeId, Tree};
+use crate::error::Result;
+use crate::math::expression::{Interval, Operator};
+
+const MAX_NODES: usize = 20_000;
+const MAX_DEPTH: usize = 2000;
+
+pub(super) fn check(tree: &Tree, live: &[NodeId], tokens: &Tokens) -> Result<()> {
+    let mut bounds = vec![Interval::ZERO; tree.nodes.len()];
+    let mut depths = vec![0; tree.nodes.len()];
+    for (count, &id) in live.iter().enumerate() {
+        let refuse = |cause: &str| Err(tokens.error(tree.places[id], cause));
+        let node = &tree.nodes[id];
+        depths[id] =
+            1 + node.operands().into_iter().map(|operand| depths[operand]).max().unwrap_or(0);
+        if count == MAX_NODES || depths[id] > MAX_DEPTH {
+            return refuse(&format!(
+                "the script is past the limit of {MAX_NODES} operations, nested {MAX_DEPTH} deep; simplify it"
+            ));
+        }
+        bounds[id] = match *node {
+            Node::Refused(ref why) => return refuse(why),
+            Node::Number(value) => Interval::point(value.into()),
+            Node::Points { scale, ref suits, .. } => {
+                let mut values = tree.values(scale).repeat(suits.clone().count());
+                values.sort_unstable();
+                let lowest = values.iter().take(CARDS).map(|&value| value.min(0));
+                let highest = values.iter().rev().take(CARDS).map(|&value| value.max(0));
+                Interval::new(lowest.sum(), highest.sum())
+            }
+            Node::Rating { rating, ref suits, .. } => {
+                Interval::new(0, rating.bounds().high * suits.clone().count() as i64)
+            }
+            Node::Shape { .. } => Interval::TRUTH,
+            Node::Not(a) => bounds[a].apply(Operator::Equal, Interval::ZERO),
+            Node::Binary(operator, a, b) => bounds[a].apply(operator, bounds[b]),
+            Node::Choose(test, then, otherwise) => {
+                bounds[test].choose(bounds[then], bounds[otherwise])
+            }
+        };
+        if !Interval::INT.encloses(bounds[id]) {
+            let Interval { low, high } = bounds[id];
+            return refuse(&format!(
+                "this may overflow 32 bits: its bounds are {low} and {high}; use smaller numbers"
+            ));
+        }
+    }
+    Ok(())
+}

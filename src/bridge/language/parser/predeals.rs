@@ -1,0 +1,190 @@
+//! Reads `predeal`.
+
+use itertools::Itertools;
+
+use super::state::{Parser, Warning};
+use super::tokens::Kind;
+use super::words::{seat_named, suit_named};
+use crate::bridge::cards::{CARDS, RANK_LETTERS, SEATS, SUIT_LETTERS, SUITS};
+use crate::bridge::language::tree::Tree;
+use crate::error::{Problem, Result};
+
+/// An `x` is below this rank, whatever else is named.
+const TEN: usize = 4;
+
+/// A holding as it is written.
+#[derive(Default)]
+struct Written {
+    ranks: Vec<usize>,
+    /// Its `x`s.
+    small: usize,
+    /// Whether it is all that the seat has of the suit.
+    is_whole: bool,
+}
+
+impl Written {
+    fn parse(text: &str) -> Option<Self> {
+        if text == "-" {
+            return Some(Self { is_whole: true, ..Self::default() });
+        }
+        let text = text.to_uppercase().replace("10", "T");
+        let named = text.trim_end_matches('X');
+        let ranks = named.chars().map(|rank| RANK_LETTERS.find(rank)).collect::<Option<_>>()?;
+        Some(Self { ranks, small: text.len() - named.len(), is_whole: named != text })
+    }
+
+    fn with_suit(text: &str) -> Option<(usize, Self)> {
+        let (letter, cards) = text.split_at_checked(1)?;
+        Some((SUIT_LETTERS.find(&letter.to_uppercase())?, Self::parse(cards)?))
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn predeal(&mut self, place: usize) -> Result<()> {
+        self.last_predeal = place;
+        let mut seat = None;
+        loop {
+            let is_length = self.is_at_length();
+            if is_length {
+                self.predeal_length()?;
+            } else if let Some(seat) = seat.filter(|_| seat_named(self.tokens.peek()).is_none()) {
+                self.predeal_cards(seat)?;
+            } else {
+                let named = self.seat()?;
+                self.predeal_cards(*seat.insert(named))?;
+            }
+            if self.is_at_length() {
+                let text = "this is read as a predealt length, so it holds in every deal; write `condition` before it \
+                            to test it, or a comma to predeal it";
+                // One length after another is the usual way to write two, unless the script then tests nothing.
+                let about = is_length.then(|| Tree::default().condition);
+                self.warnings.push(Warning {
+                    about,
+                    place: self.tokens.place(),
+                    text: text.to_owned(),
+                });
+            } else if seat_named(self.tokens.peek()).is_none() && !self.tokens.take_if(",") {
+                return self.end_of_predeal();
+            }
+        }
+    }
+
+    fn end_of_predeal(&self) -> Result<()> {
+        let word = self.tokens.peek();
+        let is_name = self.names.contains_key(word) || matches!(self.tokens.ahead(1), "=" | "(");
+        if Written::with_suit(word).is_some() && !is_name {
+            return Err(self.tokens.expected("a comma between two holdings"));
+        }
+        Ok(())
+    }
+
+    fn is_at_length(&self) -> bool {
+        suit_named(self.tokens.peek()).is_some() && self.tokens.ahead(4) == "=="
+    }
+
+    fn predeal_length(&mut self) -> Result<()> {
+        let place = self.tokens.place();
+        let suit = self.suit()?;
+        self.tokens.expect("(")?;
+        let seat = self.seat()?;
+        self.tokens.expect(")")?;
+        self.tokens.expect("==")?;
+        let length = self.tokens.read("a length", |word| word.parse().ok())?;
+        self.fix_length(place, [suit, seat], length)
+    }
+
+    fn fix_length(&mut self, place: usize, [suit, seat]: [usize; 2], length: u32) -> Result<()> {
+        if *self.tree.predeal.lengths[suit][seat].get_or_insert(length) != length {
+            return Err(self.impossible(
+                place,
+                format!("{} is given two lengths in {}", SEATS[seat], SUITS[suit]),
+            ));
+        }
+        Ok(())
+    }
+
+    /// A holding, or a hand as PBN has it.
+    fn predeal_cards(&mut self, seat: usize) -> Result<()> {
+        let place = self.tokens.place();
+        if self.tokens.kind() != Some(Kind::Dotted) {
+            let what = "a suit letter and its cards, as in SAKT2 or SAKxx, or a hand, as in AQ2.K54.J982.T76";
+            let (suit, holding) = self.tokens.read(what, Written::with_suit)?;
+            return self.predeal_holding(place, [suit, seat], holding);
+        }
+        let what = "a hand of four suits from the spades, with any x last in its suit, as in AQ2.K54.J9xx.T76";
+        let hand: [Written; 4] = self.tokens.read(what, |word| {
+            word.split('.')
+                .map(Written::parse)
+                .collect_array::<4>()?
+                .into_iter()
+                .collect::<Option<Vec<_>>>()?
+                .try_into()
+                .ok()
+        })?;
+        let cards: usize = hand.iter().map(|holding| holding.ranks.len() + holding.small).sum();
+        if cards > CARDS {
+            return Err(self.impossible(place, format!("this hand has {cards} cards")));
+        }
+        if cards < CARDS {
+            let text = format!(
+                "this hand has only {cards} cards, so {} gets the rest at random",
+                SEATS[seat]
+            );
+            self.warn(place, text);
+        }
+        hand.into_iter()
+            .enumerate()
+            .try_for_each(|(suit, holding)| self.predeal_holding(place, [suit, seat], holding))
+    }
+
+    fn predeal_holding(
+        &mut self,
+        place: usize,
+        [suit, seat]: [usize; 2],
+        holding: Written,
+    ) -> Result<()> {
+        let (Written { ranks, small, is_whole }, predeal) = (holding, &self.tree.predeal);
+        if is_whole && predeal.cards[suit][seat] != 0
+            || !ranks.is_empty() && predeal.barred[suit][seat] != 0
+        {
+            let cause = format!(
+                "a holding with an x is a whole suit, but {} is given more {}",
+                SEATS[seat], SUITS[suit]
+            );
+            return Err(self.impossible(place, cause));
+        }
+        for &rank in &ranks {
+            let cause = if self.tree.predeal.free(suit) >> rank & 1 == 0 {
+                format!(
+                    "{}{} is predealt twice",
+                    &SUIT_LETTERS[suit..=suit],
+                    &RANK_LETTERS[rank..=rank]
+                )
+            } else if self.tree.predeal.room()[seat] == 0 {
+                format!("{} is predealt more than {CARDS} cards", SEATS[seat])
+            } else {
+                self.tree.predeal.cards[suit][seat] |= 1 << rank;
+                continue;
+            };
+            return Err(self.impossible(place, cause));
+        }
+        if !is_whole {
+            return Ok(());
+        }
+        let lowest = ranks.iter().copied().fold(TEN, usize::max);
+        if lowest + small >= CARDS {
+            let (rank, suit) = (&RANK_LETTERS[lowest..=lowest], SUITS[suit]);
+            return Err(self.impossible(
+                place,
+                format!("each x is a card below the {rank}, and {suit} have too few"),
+            ));
+        }
+        let predeal = &mut self.tree.predeal;
+        predeal.barred[suit][seat] = ((2 << lowest) - 1) & !predeal.cards[suit][seat];
+        self.fix_length(place, [suit, seat], (ranks.len() + small) as u32)
+    }
+
+    fn impossible(&self, place: usize, cause: String) -> Problem {
+        self.tokens.error(place, format_args!("the predeal is impossible: {cause}"))
+    }
+}

@@ -1,0 +1,76 @@
+//! Reads the actions that print boards.
+
+use super::state::Parser;
+use super::words::REPORTS;
+use crate::bridge::boards::{Print, Seat};
+use crate::error::Result;
+use crate::text::excerpt;
+
+impl Parser<'_> {
+    /// The first action that prints hands is followed. The same word again adds its seats, as in `dealer`.
+    pub(super) fn print(&mut self) -> Result<()> {
+        let word = self.tokens.take();
+        self.ignored.insert(word);
+        match (self.request(word), &mut self.requests.print) {
+            (Some(asked), None) => {
+                (self.requests.print, self.print_action) = (Some(asked), Some(word))
+            }
+            (Some(Print::Diagram(more)), Some(Print::Diagram(seats)))
+                if self.print_action == Some(word) =>
+            {
+                let all = Seat::ALL
+                    .into_iter()
+                    .filter(|seat| seats.contains(seat) || more.contains(seat));
+                *seats = all.collect();
+            }
+            _ => {}
+        }
+        match word {
+            // As in `dealer`, an expression without brackets is the next statement.
+            "printoneline" | "printcompact" if self.tokens.peek() == "(" => self.warn(
+                self.tokens.place(),
+                "this is read as a value to print, which is left out; write `condition` before it to test it",
+            ),
+            "print" | "printes" => {}
+            _ if REPORTS.contains(&word) => {}
+            _ => return Ok(()),
+        }
+        self.tokens.skip_brackets()
+    }
+
+    /// What a print action asks for, if it prints hands. Its operands come next.
+    fn request(&mut self, word: &str) -> Option<Print> {
+        Some(match (word, self.tokens.ahead(1)) {
+            ("printpbn", _) => Print::Pbn,
+            ("printoneline", _) => Print::OneLine,
+            ("printall" | "printcompact", _) => Print::Diagram(Seat::ALL.into()),
+            ("printns", _) | ("printside", "NS") => Print::Diagram(vec![Seat::North, Seat::South]),
+            ("printew", _) | ("printside", "EW") => Print::Diagram(vec![Seat::East, Seat::West]),
+            ("print", _) if self.tokens.peek() == "(" => {
+                Print::Diagram(Some(self.printed_seats()).filter(|seats| !seats.is_empty())?)
+            }
+            _ => return None,
+        })
+    }
+
+    fn printed_seats(&mut self) -> Vec<Seat> {
+        let mut seats = Vec::new();
+        for ahead in 1.. {
+            match self.tokens.ahead(ahead) {
+                ")" | "" => break,
+                "," => {}
+                word => match word.parse() {
+                    Ok(seat) => seats.push(seat),
+                    Err(_) => self.warn(
+                        self.tokens.place(),
+                        format!(
+                            "`{}` is no seat, so it is left out; write north, east, south or west",
+                            excerpt(word)
+                        ),
+                    ),
+                },
+            }
+        }
+        seats
+    }
+}

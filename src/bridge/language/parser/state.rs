@@ -1,0 +1,34 @@
+//! The state of the parser.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::tokens::Tokens;
+use crate::bridge::boards::BoardSettings;
+use crate::bridge::language::tree::{NodeId, Tree};
+
+pub(super) struct Warning {
+    /// It is dropped if this node is never used.
+    pub(super) about: Option<NodeId>,
+    pub(super) place: usize,
+    pub(super) text: String,
+}
+
+pub(super) struct Parser<'a> {
+    pub(super) tokens: Tokens<'a>,
+    pub(super) tree: Tree,
+    pub(super) names: FxHashMap<&'a str, NodeId>,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) nesting: usize,
+    pub(super) ignored: IndexSet<&'a str>,
+    pub(super) requests: BoardSettings,
+    pub(super) print_action: Option<&'a str>,
+    pub(super) last_predeal: usize,
+}
+
+impl Parser<'_> {
+    /// Gives a warning that holds whatever the script uses.
+    pub(super) fn warn(&mut self, place: usize, text: impl Into<String>) {
+        self.warnings.push(Warning { about: None, place, text: text.into() });
+    }
+}

@@ -1,0 +1,206 @@
+//! Reads the statements of a script.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::checks;
+use super::expressions::only_joins;
+use super::state::{Parser, Warning};
+use super::tokens::{Kind, Tokens, locate, span_at};
+use super::words::{STATEMENTS, is_reserved};
+use crate::bridge::boards::{BoardSettings, Seat};
+use crate::bridge::cards::{CARDS, Values};
+use crate::bridge::language::tree::{Tree, from_the_ace};
+use crate::error::{Result, fail};
+
+const MAX_BYTES: usize = 1 << 20;
+const MAX_POINTS: i64 = 1_000_000;
+
+pub(crate) struct Parsed {
+    pub(crate) tree: Tree,
+    /// Each with its line and column; and the same, with its bytes.
+    pub(crate) warnings: Vec<String>,
+    pub(crate) marks: Vec<(Range<usize>, String)>,
+    pub(crate) ignored: Vec<String>,
+    pub(crate) requests: BoardSettings,
+    pub(crate) print_action: Option<String>,
+}
+
+pub(crate) fn parse(source: &str) -> Result<Parsed> {
+    finish(read_statements(source)?)
+}
+
+pub(crate) fn parse_without_statistics(source: &str) -> Result<Parsed> {
+    let mut parser = read_statements(source)?;
+    parser.tree.actions.clear();
+    parser.ignored.insert("averages and frequencies");
+    finish(parser)
+}
+
+fn read_statements(source: &str) -> Result<Parser<'_>> {
+    if source.len() > MAX_BYTES {
+        fail!(Limit, "the script is over the limit of 1 MiB; remove what it does not use");
+    }
+    let mut parser = Parser {
+        tokens: Tokens::new(source)?,
+        tree: Tree::default(),
+        names: FxHashMap::default(),
+        warnings: Vec::new(),
+        ignored: IndexSet::new(),
+        requests: BoardSettings::default(),
+        print_action: None,
+        nesting: 0,
+        last_predeal: 0,
+    };
+    if parser.tokens.kind().is_none() {
+        fail!(Input, "the script is empty; write a condition, such as hcp(north) >= 15");
+    }
+    while parser.tokens.kind().is_some() {
+        parser.statement()?;
+    }
+    Ok(parser)
+}
+
+fn finish(parser: Parser) -> Result<Parsed> {
+    let source = parser.tokens.source;
+    let Parser { tokens, tree, warnings, ignored, last_predeal, requests, print_action, .. } =
+        parser;
+    if tree.predeal.deals() == 0 {
+        return Err(tokens.error(
+            last_predeal,
+            "the predeal is impossible: no deal has all its cards, lengths and small cards",
+        ));
+    }
+    let live = tree.live();
+    checks::check(&tree, &live, &tokens)?;
+    let matters =
+        |warning: &Warning| warning.about.is_none_or(|node| live.binary_search(&node).is_ok());
+    let warnings = warnings.into_iter().filter(matters).take(20).collect_vec();
+    Ok(Parsed {
+        marks: warnings
+            .iter()
+            .map(|warning| (span_at(source, warning.place), warning.text.clone()))
+            .collect(),
+        warnings: warnings
+            .iter()
+            .map(|warning| format!("{}: {}", locate(source, warning.place), warning.text))
+            .collect(),
+        ignored: ignored.into_iter().map_into().collect(),
+        tree,
+        requests,
+        print_action: print_action.map(str::to_owned),
+    })
+}
+
+impl Parser<'_> {
+    fn statement(&mut self) -> Result<()> {
+        let (place, word) = (self.tokens.place(), self.tokens.peek());
+        if self.tokens.ahead(1) == "=" && self.tokens.kind() == Some(Kind::Word) {
+            return self.definition();
+        }
+        if only_joins(word) {
+            let cause = format!(
+                "`{word}` has nothing to join, as what is before it ends a statement; write `condition` where the test starts"
+            );
+            return Err(self.tokens.error(place, cause));
+        }
+        if !STATEMENTS.contains(&word) && !self.is_at_later_statement() {
+            return self.condition(place);
+        }
+        self.tokens.take();
+        match word {
+            "condition" => return self.condition(place),
+            "action" => return self.actions(place),
+            "predeal" => return self.predeal(place),
+            "pointcount" => return self.values().map(|values| self.tree.hcp = values),
+            "altcount" => {
+                let number = self.tokens.read("a number from 0 to 9", |word| {
+                    word.parse().ok().filter(|&n: &usize| n < 10)
+                })?;
+                return self.values().map(|values| self.tree.alternates[number] = values);
+            }
+            "dealer" => self.requests.dealer = Some(Seat::ALL[self.seat()?]),
+            "opener" => _ = self.seat()?,
+            "title" => {
+                self.requests.title = Some(
+                    self.tokens.text().ok_or_else(|| self.tokens.expected("a title in quotes"))?,
+                )
+            }
+            "vulnerable" => {
+                self.requests.vulnerable =
+                    Some(self.tokens.read("none, ns, ew or all", |word| word.parse().ok())?)
+            }
+            "seed" => {
+                self.requests.seed =
+                    Some(self.tokens.read("a number under 2^64", |word| word.parse().ok())?)
+            }
+            _ => {
+                let number: u128 = self.tokens.read("a number", |word| word.parse().ok())?;
+                if word == "produce" {
+                    self.requests.count = Some(number.try_into().unwrap_or(u64::MAX));
+                }
+            }
+        }
+        self.ignored.insert(word);
+        Ok(())
+    }
+
+    /// DealerV2's. Scripts for `dealer` may use these words as names.
+    pub(super) fn is_at_later_statement(&self) -> bool {
+        let word = self.tokens.peek();
+        matches!(word, "title" | "seed" | "opener") && !self.names.contains_key(word)
+    }
+
+    fn definition(&mut self) -> Result<()> {
+        let (place, name) = (self.tokens.place(), self.tokens.take());
+        if is_reserved(name) || name.starts_with(|first: char| first.is_ascii_digit()) {
+            return Err(self.tokens.error(
+                place,
+                format_args!("`{name}` cannot be a name; choose another, or compare with `==`"),
+            ));
+        }
+        self.tokens.take();
+        let value = self.expression()?;
+        match self.names.insert(name, value) {
+            Some(_) => Err(self.tokens.error(
+                place,
+                format_args!("`{name}` is defined twice; rename one, or compare with `==`"),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn condition(&mut self, place: usize) -> Result<()> {
+        if self.tree.condition != Tree::default().condition {
+            self.warn(
+                place,
+                "this second condition discards the first; join them with `and` to have both",
+            );
+        }
+        let start = self.tokens.place();
+        self.tree.condition = self.expression()?;
+        self.tree.condition_span = start..self.tokens.end_of_previous();
+        Ok(())
+    }
+
+    fn values(&mut self) -> Result<Values> {
+        let mut values = Vec::new();
+        loop {
+            let place = self.tokens.place();
+            values.push(self.tokens.integer()?);
+            if values.len() > CARDS || values.iter().any(|value| value.abs() > MAX_POINTS) {
+                return Err(self.tokens.error(
+                    place,
+                    format_args!("give at most {CARDS} values, none past {MAX_POINTS}"),
+                ));
+            }
+            if !self.tokens.peek().starts_with(|first: char| first == '-' || first.is_ascii_digit())
+            {
+                return Ok(from_the_ace(&values));
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Cuts a script into tokens, and points at places in it.
+
+use std::{fmt::Display, ops::Range};
+
+use itertools::Itertools;
+use logos::Logos;
+
+use super::words::DECIMALS;
+use crate::error::{Detail, Error, Problem, Result};
+use crate::text::{escape_controls, excerpt};
+
+/// What a word means depends on where it stands: `4333` may be a number or a shape.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Logos)]
+#[logos(skip r"[\s\u{feff}]+")]
+#[logos(skip(r"(#|//)[^\n]*", allow_greedy = true))]
+#[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
+pub(super) enum Kind {
+    #[regex("[A-Za-z0-9_]+")]
+    Word,
+    /// A hand, in which `-` is a void; or a decimal.
+    #[regex(r"[A-Za-z0-9_]*(\.([A-Za-z0-9_]*|-))+|-(\.([A-Za-z0-9_]*|-)){3}")]
+    Dotted,
+    /// The list of DealerV2's `shape{}`.
+    #[regex(r"\{[^{}]*\}")]
+    Braces,
+    #[regex(r#""[^"]*"|“[^”"]*[”"]"#)]
+    Text,
+    #[regex(r"[-+*/%(),?:<>=!]|[<>=!]=|&&|\|\||\\n")]
+    Sign,
+}
+
+pub(super) struct Tokens<'a> {
+    pub(super) source: &'a str,
+    list: Vec<(Kind, Range<usize>)>,
+    next: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(source: &'a str) -> Result<Self> {
+        let token = |(kind, span): (std::result::Result<Kind, ()>, Range<usize>)| {
+            let rest = &source[span.start..];
+            let cause = match kind {
+                _ if rest.starts_with("/*") => {
+                    "this comment never ends; close it with */".to_owned()
+                }
+                Ok(kind) => return Ok((kind, span)),
+                Err(()) if rest.starts_with(['"', '“']) => {
+                    "this label never ends; close it with \"".to_owned()
+                }
+                Err(()) if rest.starts_with(['&', '|']) => {
+                    "write `&&` or `and`, and `||` or `or`".to_owned()
+                }
+                Err(()) if rest.starts_with('$') => {
+                    "`$1` and its like are DealerV2's, and not supported; write the value in its place".to_owned()
+                }
+                Err(()) => format!(
+                    "{:?} has no meaning in a script; remove it",
+                    rest.chars().next().unwrap_or(' ')
+                ),
+            };
+            Err(error_at(source, span.start, cause))
+        };
+        Ok(Self {
+            source,
+            list: Kind::lexer(source).spanned().map(token).collect::<Result<_>>()?,
+            next: 0,
+        })
+    }
+
+    /// The text of the token so many ahead; empty at the end.
+    pub(super) fn ahead(&self, count: usize) -> &'a str {
+        self.list.get(self.next + count).map_or("", |(_, span)| &self.source[span.clone()])
+    }
+
+    pub(super) fn peek(&self) -> &'a str {
+        self.ahead(0)
+    }
+
+    pub(super) fn kind(&self) -> Option<Kind> {
+        self.list.get(self.next).map(|(kind, _)| *kind)
+    }
+
+    /// Where the next token starts, or else where the last one ends.
+    pub(super) fn place(&self) -> usize {
+        self.list.get(self.next).map_or(self.end_of_previous(), |(_, span)| span.start)
+    }
+
+    pub(super) fn end_of_previous(&self) -> usize {
+        self.list[..self.next].last().map_or(0, |(_, span)| span.end)
+    }
+
+    pub(super) fn take(&mut self) -> &'a str {
+        let text = self.peek();
+        self.next = self.list.len().min(self.next + 1);
+        text
+    }
+
+    pub(super) fn take_if(&mut self, text: &str) -> bool {
+        self.peek() == text && !self.take().is_empty()
+    }
+
+    pub(super) fn expect(&mut self, text: &str) -> Result<()> {
+        if self.take_if(text) { Ok(()) } else { Err(self.expected(format_args!("`{text}`"))) }
+    }
+
+    /// Takes the next token, if `read` makes something of it.
+    pub(super) fn read<T>(
+        &mut self,
+        what: &str,
+        read: impl FnOnce(&'a str) -> Option<T>,
+    ) -> Result<T> {
+        let value = read(self.peek()).ok_or_else(|| self.expected(what))?;
+        self.take();
+        Ok(value)
+    }
+
+    /// Takes what is in quotes, if that comes next.
+    pub(super) fn text(&mut self) -> Option<String> {
+        (self.kind() == Some(Kind::Text))
+            .then(|| self.take().trim_matches(['"', '“', '”']).to_owned())
+    }
+
+    /// A whole number, with its sign.
+    pub(super) fn integer(&mut self) -> Result<i64> {
+        let sign = if self.take_if("-") { -1 } else { 1 };
+        self.read("a whole number under 2^31", |word| word.parse::<i32>().ok())
+            .map(|size| sign * i64::from(size))
+    }
+
+    /// Passes over a list in brackets, if one comes next.
+    pub(super) fn skip_brackets(&mut self) -> Result<()> {
+        let mut depth = usize::from(self.take_if("("));
+        while depth > 0 {
+            match self.take() {
+                "(" => depth += 1,
+                ")" => depth -= 1,
+                "" => return Err(self.expected("`)`")),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn expected(&self, what: impl Display) -> Problem {
+        let found = match self.peek() {
+            "" => "the script ends".to_owned(),
+            "=" => "found `=` (to compare, write `==`)".to_owned(),
+            text if text.contains('.') && text.parse::<f64>().is_ok() => {
+                format!("found `{}`: {DECIMALS}", excerpt(text))
+            }
+            text => format!("found `{}`", excerpt(text)),
+        };
+        self.error(self.place(), format_args!("expected {what}, but {found}"))
+    }
+
+    pub(super) fn error(&self, place: usize, cause: impl Display) -> Problem {
+        error_at(self.source, place, cause)
+    }
+}
+
+/// As in `line 3, column 14`.
+pub(crate) fn locate(source: &str, place: usize) -> String {
+    let before = &source[..place];
+    let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
+    format!("line {}, column {column}", 1 + before.matches('\n').count())
+}
+
+/// The bytes of the token at a place.
+pub(super) fn span_at(source: &str, place: usize) -> std::ops::Range<usize> {
+    let token = Kind::lexer(&source[place..]).spanned().next();
+    place..place + token.map_or(0, |(_, span)| span.end)
+}
+
+/// An error that shows the line, with a caret under the place.
+pub(crate) fn error_at(source: &str, place: usize, cause: impl Display) -> Problem {
+    const CONTEXT: usize = 50;
+    let is_in_line = |character: &char| *character != '\n';
+    let before = source[..place].chars().rev().take_while(is_in_line).take(CONTEXT).collect_vec();
+    let after = source[place..].chars().take_while(is_in_line).take(CONTEXT);
+    let shown = |text: String| escape_controls(&text.replace(['\t', '\r'], " ")).into_owned();
+    let (before, after) = (shown(before.into_iter().rev().collect()), shown(after.collect()));
+    let indent = " ".repeat(before.chars().count());
+    let shown = format!("{}: {cause}\n  {before}{after}\n  {indent}^", locate(source, place));
+    Problem::from(Error::Input(shown))
+        .with_detail(Detail::Mistake { span: span_at(source, place), message: cause.to_string() })
+}

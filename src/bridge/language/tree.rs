@@ -1,0 +1,252 @@
+//! A script as it was written.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::{Range, RangeInclusive},
+};
+
+use super::predeal::Predeal;
+use super::ratings::Rating;
+use crate::bridge::cards::{CARDS, Shapes, Values};
+use crate::math::expression::{Interval, Operator};
+
+/// The place of a node in [`Tree::nodes`]. Operands come before what uses them.
+pub(crate) type NodeId = usize;
+
+/// What the cards are counted by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scale {
+    Length,
+    Rank(usize),
+    Controls,
+    Hcp,
+    /// `pt0` to `pt9`.
+    Alternate(usize),
+}
+
+/// `suits` is a range, since a function reads either one suit or all four.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Node {
+    Number(i32),
+    Points {
+        scale: Scale,
+        seat: usize,
+        suits: RangeInclusive<usize>,
+    },
+    Rating {
+        rating: Rating,
+        seat: usize,
+        suits: RangeInclusive<usize>,
+    },
+    Shape {
+        seat: usize,
+        shapes: Shapes,
+    },
+    Not(NodeId),
+    Binary(Operator, NodeId, NodeId),
+    Choose(NodeId, NodeId, NodeId),
+    /// A function of `dealer` that has no exact count here, and why.
+    Refused(String),
+}
+
+impl Node {
+    pub(crate) fn operands(&self) -> Vec<NodeId> {
+        match *self {
+            Self::Not(a) => vec![a],
+            Self::Binary(_, a, b) => vec![a, b],
+            Self::Choose(a, b, c) => vec![a, b, c],
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn divides(&self) -> bool {
+        matches!(self, Self::Binary(Operator::Divide | Operator::Remainder, ..))
+    }
+}
+
+/// An expression that an action reports on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Measure {
+    pub(crate) node: NodeId,
+    pub(crate) source: String,
+    /// Where it starts in the script, in bytes.
+    pub(crate) place: usize,
+}
+
+/// A test that the condition joins to others with `and`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Clause {
+    pub(crate) node: NodeId,
+    /// Its bytes in the script.
+    pub(crate) span: Range<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Action {
+    Average {
+        label: String,
+        of: Measure,
+    },
+    /// One axis or two.
+    Frequency {
+        label: String,
+        axes: Vec<(Measure, Interval)>,
+    },
+}
+
+impl Action {
+    pub(crate) fn measures(&self) -> Vec<&Measure> {
+        match self {
+            Self::Average { of, .. } => vec![of],
+            Self::Frequency { axes, .. } => axes.iter().map(|(of, _)| of).collect(),
+        }
+    }
+
+    pub(crate) fn nodes(&self) -> Vec<NodeId> {
+        self.measures().into_iter().map(|of| of.node).collect()
+    }
+
+    /// Its label, or else its first expression.
+    pub(crate) fn title(&self) -> &str {
+        let (Self::Average { label, .. } | Self::Frequency { label, .. }) = self;
+        if label.is_empty() { &self.measures()[0].source } else { label }
+    }
+
+    /// The sums that it needs. Each axis has a bin below its range and one above.
+    pub(crate) fn bins(&self) -> usize {
+        match self {
+            Self::Average { .. } => 1,
+            Self::Frequency { axes, .. } => {
+                axes.iter().map(|&(_, range)| axis_bins(range)).product()
+            }
+        }
+    }
+}
+
+/// The bin of a frequency in which its axes have these values.
+pub(crate) fn bin(axes: &[(Measure, Interval)], values: impl Iterator<Item = i64>) -> usize {
+    axes.iter().zip(values).fold(0, |bin, (&(_, range), value)| {
+        bin * axis_bins(range)
+            + (value.clamp(range.low - 1, range.high + 1) - (range.low - 1)) as usize
+    })
+}
+
+pub(crate) fn axis_bins(range: Interval) -> usize {
+    (range.high - range.low + 3) as usize
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Tree {
+    pub(crate) nodes: Vec<Node>,
+    /// Where each node is in the source, in bytes.
+    pub(crate) places: Vec<usize>,
+    /// For each `and`, the bytes of its operands.
+    pub(crate) conjuncts: BTreeMap<NodeId, [Range<usize>; 2]>,
+    pub(crate) condition: NodeId,
+    pub(crate) condition_span: Range<usize>,
+    pub(crate) actions: Vec<Action>,
+    pub(crate) predeal: Predeal,
+    pub(crate) hcp: Values,
+    pub(crate) alternates: [Values; 10],
+}
+
+/// Values for the highest ranks, and nothing for the rest.
+pub(crate) fn from_the_ace(top: &[i64]) -> Values {
+    std::array::from_fn(|rank| top.get(rank).copied().unwrap_or(0))
+}
+
+/// The names of `pt0` to `pt9`, and what they count until `altcount` says otherwise.
+pub(crate) const ALTERNATES: [(&str, &[i64]); 10] = [
+    ("tens", &[0, 0, 0, 0, 1]),
+    ("jacks", &[0, 0, 0, 1]),
+    ("queens", &[0, 0, 1]),
+    ("kings", &[0, 1]),
+    ("aces", &[1]),
+    ("top2", &[1; 2]),
+    ("top3", &[1; 3]),
+    ("top4", &[1; 4]),
+    ("top5", &[1; 5]),
+    ("c13", &[6, 4, 2, 1]),
+];
+
+/// The script that accepts every deal.
+impl Default for Tree {
+    fn default() -> Self {
+        Self {
+            nodes: vec![Node::Number(1)],
+            places: vec![0],
+            conjuncts: BTreeMap::new(),
+            condition: 0,
+            condition_span: 0..0,
+            actions: Vec::new(),
+            predeal: Predeal::default(),
+            hcp: from_the_ace(&[4, 3, 2, 1]),
+            alternates: ALTERNATES.map(|(_, top)| from_the_ace(top)),
+        }
+    }
+}
+
+/// What a script's sums mean. The first is the deals that match. Next come, for each division, the
+/// deals in which it is the first by zero; and then the bins of each action.
+pub(crate) struct SumLayout {
+    pub(crate) divisions: Vec<NodeId>,
+    pub(crate) actions: Vec<Range<usize>>,
+    pub(crate) len: usize,
+}
+
+impl Tree {
+    pub(crate) fn sums(&self) -> SumLayout {
+        let divisions: Vec<_> =
+            self.live().into_iter().filter(|&id| self.nodes[id].divides()).collect();
+        let mut len = 1 + divisions.len();
+        let place = |action: &Action| {
+            len += action.bins();
+            len - action.bins()..len
+        };
+        SumLayout { divisions, actions: self.actions.iter().map(place).collect(), len }
+    }
+
+    pub(crate) fn values(&self, scale: Scale) -> Values {
+        match scale {
+            Scale::Length => [1; CARDS],
+            Scale::Rank(rank) => std::array::from_fn(|other| (other == rank).into()),
+            Scale::Controls => from_the_ace(&[2, 1]),
+            Scale::Hcp => self.hcp,
+            Scale::Alternate(number) => self.alternates[number],
+        }
+    }
+
+    /// The condition's clauses, through any names, in order and each once.
+    pub(crate) fn clauses(&self) -> Vec<Clause> {
+        let mut waiting = vec![Clause { node: self.condition, span: self.condition_span.clone() }];
+        let (mut clauses, mut seen) = (Vec::new(), BTreeSet::new());
+        while let Some(clause) = waiting.pop() {
+            match self.conjuncts.get(&clause.node) {
+                _ if !seen.insert(clause.node) => {}
+                Some(spans) => {
+                    let operands =
+                        self.nodes[clause.node].operands().into_iter().zip(spans.clone());
+                    waiting.extend(operands.rev().map(|(node, span)| Clause { node, span }));
+                }
+                None => clauses.push(clause),
+            }
+        }
+        clauses
+    }
+
+    /// The nodes that the condition and the actions use, in order.
+    pub(crate) fn live(&self) -> Vec<NodeId> {
+        let mut used = vec![false; self.nodes.len()];
+        self.actions
+            .iter()
+            .flat_map(Action::nodes)
+            .chain([self.condition])
+            .for_each(|id| used[id] = true);
+        for id in (0..used.len()).rev() {
+            if used[id] {
+                self.nodes[id].operands().into_iter().for_each(|operand| used[operand] = true);
+            }
+        }
+        (0..used.len()).filter(|&id| used[id]).collect()
+    }
+}

@@ -1,0 +1,33 @@
+//! Exact answers to scripts in the language of Hans van Staveren's `dealer`, and boards that meet them.
+//!
+//! ```
+//! use cardtally::{Backend, Counter, Options, bridge::Script};
+//!
+//! let script: Script = "condition aces(north) == 4".parse()?;
+//! let odds = Counter::new(Options::default())?.count(&script, Backend::Cpu)?.answer;
+//! assert_eq!(odds.probability.to_string(), "11/4165");
+//! # Ok::<(), cardtally::Error>(())
+//! ```
+
+// Each uses only those before it in this list, which `docs/architecture.md` explains.
+mod cards;
+
+mod boards;
+
+mod language;
+
+mod odds;
+mod terms;
+
+mod exact;
+
+mod sampling;
+
+pub use boards::{
+    Board, BoardSettings, BoardSettings as Requests, Deal, Print, Seat, Vulnerability,
+};
+pub use language::Script;
+pub use odds::{
+    Average, Axis, EstimatedAverage, EstimatedFrequency, EstimatedOdds, Frequency, Odds,
+};
+pub use sampling::Dealer;

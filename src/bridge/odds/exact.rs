@@ -1,0 +1,110 @@
+//! The answers to a script.
+
+use std::ops::RangeInclusive;
+
+use num_bigint::{BigInt, BigUint};
+use num_rational::BigRational;
+
+use crate::bridge::language::{Action, Measure, SumLayout, Tree, axis_bins};
+use crate::math::expression::Interval;
+
+/// The exact answers to a [`Script`](super::Script). For a shard, only the counts and sums mean
+/// anything.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Odds {
+    /// The deals that meet the condition.
+    pub count: BigUint,
+    /// The deals that the predeal allows.
+    pub total: BigUint,
+    /// `count / total`, reduced.
+    pub probability: BigRational,
+    /// In the script's order.
+    pub averages: Vec<Average>,
+    /// In the script's order.
+    pub frequencies: Vec<Frequency>,
+}
+
+/// The answer to an `average`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Average {
+    /// Empty if the script gives none.
+    pub label: String,
+    /// What is averaged, as written.
+    pub expression: String,
+    /// Its sum over the deals that meet the condition.
+    pub sum: BigInt,
+    /// Its mean, if any deal does.
+    pub value: Option<BigRational>,
+}
+
+/// The answer to a `frequency`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Frequency {
+    /// Empty if the script gives none.
+    pub label: String,
+    /// The first expression.
+    pub rows: Axis,
+    /// The second, in a table of two dimensions.
+    pub columns: Option<Axis>,
+    /// The deals by row and column. An axis has a place for values below its range, one for each
+    /// value in it, and one for those above. Without `columns`, each row has one count.
+    pub counts: Vec<Vec<BigUint>>,
+}
+
+/// One dimension of a [`Frequency`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Axis {
+    /// As written.
+    pub expression: String,
+    /// The values that are told apart.
+    pub range: RangeInclusive<i32>,
+}
+
+impl Odds {
+    pub(crate) fn new(tree: &Tree, layout: &SumLayout, sums: &[BigInt]) -> Self {
+        let (count, total) = (&sums[0], tree.predeal.deals());
+        let (mut averages, mut frequencies) = (Vec::new(), Vec::new());
+        for (action, bins) in tree.actions.iter().zip(&layout.actions) {
+            let sums = &sums[bins.clone()];
+            match action {
+                Action::Average { label, of } => averages.push(Average {
+                    label: label.clone(),
+                    expression: of.source.clone(),
+                    sum: sums[0].clone(),
+                    value: (*count != BigInt::ZERO)
+                        .then(|| BigRational::new(sums[0].clone(), count.clone())),
+                }),
+                Action::Frequency { label, axes } => {
+                    let width = axes.get(1).map_or(1, |&(_, range)| axis_bins(range));
+                    let row = |row: &[BigInt]| {
+                        row.iter().map(|deals| deals.magnitude().clone()).collect()
+                    };
+                    frequencies.push(Frequency {
+                        label: label.clone(),
+                        rows: Axis::new(&axes[0]),
+                        columns: axes.get(1).map(Axis::new),
+                        counts: sums.chunks(width).map(row).collect(),
+                    });
+                }
+            }
+        }
+        let probability = BigRational::new(count.clone(), total.into());
+        Self {
+            count: count.magnitude().clone(),
+            total: total.into(),
+            probability,
+            averages,
+            frequencies,
+        }
+    }
+}
+
+impl Axis {
+    pub(crate) fn new((of, range): &(Measure, Interval)) -> Self {
+        Self { expression: of.source.clone(), range: range.low as i32..=range.high as i32 }
+    }
+}

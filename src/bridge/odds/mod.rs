@@ -1,0 +1,8 @@
+//! The answers to a script: exact, or estimated from a sample, and the one view that shows both.
+
+mod estimated;
+mod exact;
+mod view;
+
+pub use estimated::{EstimatedAverage, EstimatedFrequency, EstimatedOdds};
+pub use exact::{Average, Axis, Frequency, Odds};

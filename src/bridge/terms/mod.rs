@@ -1,0 +1,11 @@
+//! A script in the form from which `halves`, `seats` and sampling all start.
+//!
+//! `algebra` rewrites its expressions as terms in a normal form, and `questions` makes each result a
+//! question of its own, which reads only what it must.
+
+mod algebra;
+pub(super) mod questions;
+mod term;
+
+pub(super) use questions::{Asked, Credit, Question};
+pub(super) use term::{Evaluator, Id, Seating, Term, Terms};

@@ -1,0 +1,178 @@
+//! One deck, and a table of decks, as jobs.
+
+use std::slice;
+
+use itertools::Itertools;
+use num_bigint::{BigInt, BigUint};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::deck::Deck;
+use super::{formula, join, reference};
+use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
+use crate::error::{Error, Mend, Problem, Result, Setting, fail};
+use crate::json::{Decimal, decimal};
+use crate::watch::Watch;
+
+const MAX_TABLE_ROWS: u32 = 256;
+
+/// The counts for 0 unique cards a suit, 1, 2 and so on, up to the longest suit.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct UniqueSeries {
+    rows: Vec<Deck>,
+}
+
+/// One row of a [`UniqueSeries`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct TableRow {
+    /// The cards told apart in each suit; in a shorter suit, all of them.
+    pub unique: u32,
+    /// The deals.
+    #[serde(serialize_with = "decimal")]
+    pub count: BigUint,
+}
+
+impl UniqueSeries {
+    /// The table for hands and suits of these sizes.
+    ///
+    /// # Errors
+    /// As for [`Deck::new`], or if a suit has more than 255 cards.
+    pub fn new(hands: &[u32], suits: &[u32]) -> Result<Self, Error> {
+        Self::checked(hands, suits).map_err(Problem::into_error)
+    }
+
+    /// As [`Self::new`], with errors that carry data.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn checked(hands: &[u32], suits: &[u32]) -> Result<Self> {
+        let deck = |unique: u32| {
+            Deck::checked(hands, suits, &suits.iter().map(|&cards| unique.min(cards)).collect_vec())
+        };
+        let longest = deck(0)?.suits().iter().copied().max().unwrap_or(0);
+        if longest >= MAX_TABLE_ROWS {
+            fail!(
+                Limit,
+                [Mend::Lower(Setting::Suits)],
+                "the table is over the limit of {MAX_TABLE_ROWS} rows"
+            );
+        }
+        Ok(Self { rows: (0..=longest).map(deck).try_collect()? })
+    }
+
+    /// The deck of the first row, which tells no cards apart.
+    pub fn deck(&self) -> &Deck {
+        &self.rows[0]
+    }
+}
+
+#[derive(Deserialize)]
+struct StoredRules {
+    hands: Vec<u32>,
+    suits: Vec<u32>,
+    #[serde(default)]
+    unique: Vec<u32>,
+}
+
+impl Job for Deck {
+    type Answer = BigUint;
+    const KIND: &'static str = "deals";
+}
+
+impl Countable for Deck {
+    fn kind(&self) -> &'static str {
+        Self::KIND
+    }
+
+    fn rules(&self) -> Value {
+        json!({ "hands": self.hands(), "suits": self.suits(), "unique": self.unique() })
+    }
+
+    fn bins(&self) -> usize {
+        1
+    }
+
+    fn methods(&self) -> &'static [Method] {
+        match self.transposed() {
+            Some(_) => &[Method::JOIN, Method::TRANSPOSED, Method::REFERENCE, Method::FORMULA],
+            None => &[Method::JOIN, Method::REFERENCE, Method::FORMULA],
+        }
+    }
+
+    fn estimate(&self, method: Method, _: &Watch) -> Result<CostedWork<'_>> {
+        let (own, transposed) = (slice::from_ref(self), self.transposed().map(|deck| [deck]));
+        let either_way = |estimate: fn(&[Deck]) -> CostedWork<'static>| {
+            estimate(own).or_quicker(transposed.as_ref().map(|deck| estimate(deck)))
+        };
+        match (method, &transposed) {
+            (Method::REFERENCE, _) => Ok(either_way(reference::estimate)),
+            (Method::FORMULA, _) => Ok(either_way(formula::estimate)),
+            (Method::TRANSPOSED, Some(transposed)) => join::estimate(transposed),
+            _ => join::estimate(own),
+        }
+    }
+}
+
+impl Answering for Deck {
+    fn from_rules(rules: &Value) -> Result<Self> {
+        let StoredRules { hands, suits, unique } = parse_rules(rules)?;
+        Self::checked(&hands, &suits, &unique)
+    }
+
+    fn answer(&self, sums: &[BigInt], _: &Watch) -> Result<BigUint> {
+        Ok(sums[0].magnitude().clone())
+    }
+
+    fn json(&self, count: &BigUint, _: bool) -> Value {
+        json!({ "count": Decimal(count), "undealt": self.undealt() })
+    }
+}
+
+impl Job for UniqueSeries {
+    type Answer = Vec<TableRow>;
+    const KIND: &'static str = "deals-table";
+}
+
+impl Countable for UniqueSeries {
+    fn kind(&self) -> &'static str {
+        Self::KIND
+    }
+
+    fn rules(&self) -> Value {
+        json!({ "hands": self.deck().hands(), "suits": self.deck().suits() })
+    }
+
+    fn bins(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn methods(&self) -> &'static [Method] {
+        &[Method::JOIN, Method::REFERENCE, Method::FORMULA]
+    }
+
+    fn estimate(&self, method: Method, _: &Watch) -> Result<CostedWork<'_>> {
+        match method {
+            Method::REFERENCE => Ok(reference::estimate(&self.rows)),
+            Method::FORMULA => Ok(formula::estimate(&self.rows)),
+            _ => join::estimate(&self.rows),
+        }
+    }
+}
+
+impl Answering for UniqueSeries {
+    fn from_rules(rules: &Value) -> Result<Self> {
+        let StoredRules { hands, suits, .. } = parse_rules(rules)?;
+        Self::checked(&hands, &suits)
+    }
+
+    fn answer(&self, sums: &[BigInt], _: &Watch) -> Result<Vec<TableRow>> {
+        let row =
+            |(unique, sum): (u32, &BigInt)| TableRow { unique, count: sum.magnitude().clone() };
+        Ok((0..).zip(sums).map(row).collect())
+    }
+
+    fn json(&self, rows: &Vec<TableRow>, _: bool) -> Value {
+        json!({ "table": rows, "undealt": self.deck().undealt() })
+    }
+}

@@ -1,0 +1,127 @@
+//! The methods of one job, each estimated and planned at most once however many backends use it.
+
+use std::sync::Arc;
+
+use super::cost::{Cost, MAX_SECONDS};
+use super::job::Countable;
+use super::method::{CostedWork, Method, Tally, Work};
+use super::plan::Plan;
+use crate::backend::Backend;
+use crate::error::{Detail, Error, Problem, Result};
+use crate::watch::{Stage, Watch};
+
+/// What the usual method's estimate may take before another's is tried.
+const FIRST_TRY_SECONDS: f64 = 0.02;
+/// The part of a known count's time that may go to estimating a rival.
+const RIVAL_SHARE: f64 = 0.25;
+
+pub(crate) struct Costs<'a> {
+    pub(crate) job: &'a dyn Countable,
+    watch: &'a Watch,
+    known: Vec<Known<'a>>,
+}
+
+struct Known<'a> {
+    method: Method,
+    cost: Result<Cost>,
+    work: Option<Work<'a>>,
+    plan: Option<Arc<Plan>>,
+}
+
+impl<'a> Known<'a> {
+    fn new(method: Method, estimate: Result<CostedWork<'a>>) -> Self {
+        let (cost, work) = match estimate {
+            Ok(estimate) => (Ok(estimate.cost), Some(estimate.work)),
+            Err(problem) => (Err(problem), None),
+        };
+        Self { method, cost, work, plan: None }
+    }
+}
+
+impl<'a> Costs<'a> {
+    pub(crate) fn new(job: &'a dyn Countable, watch: &'a Watch) -> Self {
+        Self { job, watch, known: Vec::new() }
+    }
+
+    pub(crate) fn cost(&mut self, method: Method) -> Result<Cost> {
+        self.of(method).cost.clone()
+    }
+
+    /// The quickest of these methods, by figures that are the same on every machine.
+    ///
+    /// Shards keep to the first while it is within the limit on time. The shards of a count must use
+    /// one method, and some may come from a release that knew only that one.
+    pub(crate) fn cheapest(&mut self, methods: &[Method], shards: u64) -> Option<Method> {
+        let (&usual, others) = methods.split_first()?;
+        if others.is_empty()
+            || shards > 1 && self.seconds(usual, f64::INFINITY) / shards as f64 <= MAX_SECONDS
+        {
+            return Some(usual);
+        }
+        // No estimate may take long beside a count that is known already.
+        let most_seconds = self.seconds(usual, FIRST_TRY_SECONDS) * RIVAL_SHARE;
+        // Another must win clearly, or rounding could decide.
+        let rivals =
+            others.iter().map(|&method| (method, 2.0 * self.seconds(method, most_seconds)));
+        let (rival, seconds) = rivals.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let most_seconds =
+            if seconds > MAX_SECONDS { f64::INFINITY } else { seconds * RIVAL_SHARE * RIVAL_SHARE };
+        Some(if seconds < self.seconds(usual, most_seconds) { rival } else { usual })
+    }
+
+    /// Infinite if the method cannot do the job, or cannot tell within `most_seconds`.
+    fn seconds(&mut self, method: Method, most_seconds: f64) -> f64 {
+        if most_seconds.is_finite() && !self.known.iter().any(|known| known.method == method) {
+            match self.job.estimate_within(
+                method,
+                most_seconds,
+                &self.watch.begin(Stage::Estimating),
+            ) {
+                Ok(estimate) => self.known.push(Known::new(method, Ok(estimate))),
+                Err(_) => return f64::INFINITY,
+            }
+        }
+        self.cost(method).map_or(f64::INFINITY, |cost| cost.rank())
+    }
+
+    /// Says what part of the job makes it too large, if that is why it is refused.
+    pub(crate) fn advise(&self, problem: Problem) -> Problem {
+        match (problem.cause(), problem.detail()) {
+            (_, Some(Detail::TooLarge { backend: Backend::Reference, .. })) => problem,
+            (Error::Limit(_), _) => self.job.advise(problem, self.watch),
+            _ => problem,
+        }
+    }
+
+    pub(crate) fn plan(&mut self, method: Method) -> Result<Arc<Plan>> {
+        let (watch, cost) = (self.watch, self.cost(method)?);
+        let known = self.of(method);
+        if let Some(Work::Planned(build)) = known.work.take() {
+            let sections = build(&watch.begin(Stage::Tabulating))?;
+            known.plan = Some(Arc::new(Plan::measure(
+                sections,
+                cost.joins,
+                &watch.begin(Stage::Measuring),
+            )?));
+        }
+        Ok(known.plan.clone().expect("a method without a backend of its own has a plan"))
+    }
+
+    /// Counts by a method that has no plan.
+    pub(crate) fn count(&mut self, method: Method) -> Result<Tally> {
+        match self.job.estimate(method, self.watch)?.work {
+            Work::Direct(count) => count(&self.watch.begin(Stage::Counting)),
+            Work::Planned(_) => unreachable!("a method with a backend of its own has no plan"),
+        }
+    }
+
+    fn of(&mut self, method: Method) -> &mut Known<'a> {
+        let place =
+            self.known.iter().position(|known| known.method == method).unwrap_or_else(|| {
+                let estimate = self.job.estimate(method, &self.watch.begin(Stage::Estimating));
+                self.known.push(Known::new(method, estimate));
+                self.known.len() - 1
+            });
+        &mut self.known[place]
+    }
+}

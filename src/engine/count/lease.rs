@@ -1,0 +1,146 @@
+//! A range of a count that is out with a device, and what comes back.
+
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
+
+use super::lists::{JoinKey, ListJoins};
+use super::plan::Plan;
+use super::section::Section;
+use crate::engine::kernel::seats::STEPS_PER_PAIR;
+use crate::engine::kernel::{List, Subtotals};
+use crate::watch::{Stopped, Watch};
+
+/// Listing a half-layout costs about as many steps as this.
+const STEPS_PER_ENTRY: u64 = 64;
+
+/// A rectangle of a join: the ranks of some of its rows, and of some of its columns.
+#[derive(Debug)]
+pub(crate) struct Tile {
+    pub(crate) join: JoinKey,
+    pub(crate) ranks: [Range<u128>; 2],
+    /// Worked out when first needed, which on `cpu` is once the count is no longer locked.
+    list_ids: [OnceLock<Option<ListId>>; 2],
+}
+
+/// Equal only for lists with the same words.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct ListId {
+    /// The plan's id, and the section's place in it.
+    pub(crate) section: (u64, usize),
+    name: u128,
+    ranks: Range<u128>,
+}
+
+/// Says whether a device has a list already, or will have by the time that it is needed.
+pub(crate) type HasList<'a> = &'a mut dyn FnMut(&ListId) -> bool;
+
+impl Tile {
+    pub(crate) fn entries(&self, side: usize) -> u64 {
+        (self.ranks[side].end - self.ranks[side].start) as u64
+    }
+}
+
+/// Where a lease is cut off. It gets at least one tile, and passes each limit by at most one.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    /// Of the kernel and of listing together.
+    pub(crate) steps: u64,
+    /// Of the lists that the device does not have yet.
+    pub(crate) words: u64,
+    pub(crate) blocks: u64,
+}
+
+/// Work that a [`Count`](super::Count) has handed out: neighbouring tiles of one section.
+///
+/// Give the count its [`Sums`], or else give it back with [`Count::release`](super::Count::release).
+pub struct Lease {
+    pub(crate) plan: Arc<Plan>,
+    pub(crate) section: usize,
+    pub(crate) range: Range<u128>,
+    pub(crate) tiles: Vec<Tile>,
+    pub(crate) pairs: u64,
+    pub(crate) spent: Allowance,
+}
+
+/// What a device found in a [`Lease`].
+pub struct Sums {
+    pub(super) plan: u64,
+    pub(super) section: usize,
+    pub(super) range: Range<u128>,
+    pub(super) pairs: u64,
+    pub(super) subtotals: Subtotals,
+}
+
+impl Lease {
+    pub(super) fn empty(plan: Arc<Plan>, section: usize, start: u128) -> Self {
+        let spent = Allowance { steps: 0, words: 0, blocks: 0 };
+        Self { plan, section, range: start..start, tiles: Vec::new(), pairs: 0, spent }
+    }
+
+    pub(super) fn push(
+        &mut self,
+        join: JoinKey,
+        ranks: [Range<u128>; 2],
+        has_list: &mut Option<HasList>,
+    ) {
+        let tile = Tile { join, ranks, list_ids: Default::default() };
+        let pairs = tile.entries(0) * tile.entries(1);
+        if let Some(lists) = self.plan.sections[self.section].lists() {
+            let is_there = [0, 1].map(|side| {
+                has_list
+                    .as_mut()
+                    .is_some_and(|has_list| self.list_id(&tile, side).is_some_and(has_list))
+            });
+            for side in (0..2).filter(|&side| !is_there[side]) {
+                self.spent.words += lists.most_words(tile.entries(side));
+                self.spent.steps += STEPS_PER_ENTRY * tile.entries(side);
+            }
+            self.spent.steps += pairs * lists.steps_per_pair();
+            self.spent.blocks += lists.most_blocks();
+        } else {
+            self.spent.steps += pairs * STEPS_PER_PAIR;
+        }
+        self.pairs += pairs;
+        self.tiles.push(tile);
+    }
+
+    pub(super) fn is_within(&self, allowance: Allowance) -> bool {
+        let Allowance { steps, words, blocks } = self.spent;
+        steps < allowance.steps && words < allowance.words && blocks < allowance.blocks
+    }
+
+    pub(crate) fn section(&self) -> &Section {
+        &self.plan.sections[self.section]
+    }
+
+    /// Its section, which must be one of lists.
+    pub(crate) fn lists(&self) -> &dyn ListJoins {
+        self.section().lists().expect("only a section of lists is asked for them")
+    }
+
+    /// As in [`ListId::section`].
+    pub(crate) fn section_id(&self) -> (u64, usize) {
+        (self.plan.id, self.section)
+    }
+
+    /// If the section names that list.
+    pub(crate) fn list_id<'a>(&self, tile: &'a Tile, side: usize) -> Option<&'a ListId> {
+        let id =
+            |name| ListId { section: self.section_id(), name, ranks: tile.ranks[side].clone() };
+        tile.list_ids[side]
+            .get_or_init(|| self.lists().list_name(&tile.join, side).map(id))
+            .as_ref()
+    }
+
+    pub(crate) fn list(&self, tile: &Tile, side: usize, watch: &Watch) -> Result<List, Stopped> {
+        watch.check()?;
+        self.lists().list(&tile.join, side, &tile.ranks[side], watch)
+    }
+
+    pub(crate) fn sums(&self, subtotals: Subtotals) -> Sums {
+        let (plan, range) = (self.plan.id, self.range.clone());
+        Sums { plan, section: self.section, range, pairs: self.pairs, subtotals }
+    }
+}

@@ -1,0 +1,99 @@
+//! The algorithms, and what one of them would do for a job.
+
+use num_bigint::BigInt;
+
+use super::cost::Cost;
+use super::section::Section;
+use crate::backend::Backend;
+use crate::error::Result;
+use crate::watch::Watch;
+
+/// An algorithm. A stored record names the one that wrote it, and only that one resumes it.
+///
+/// Any change to the order of a method's joins or entries needs a new version. The job then lists
+/// the old one after it, for the files that it wrote.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Method {
+    pub(crate) name: &'static str,
+    pub(crate) version: u32,
+    /// The backend that stands for it. `None` if it has a plan, which `gpu` and `cpu` can run.
+    pub(crate) backend: Option<Backend>,
+}
+
+impl Method {
+    /// Meets in the middle of the suits, the columns or the cells.
+    pub(crate) const JOIN: Self = Self::planned("join", 1);
+    /// `JOIN`, with the hands and the suits in each other's places.
+    pub(crate) const TRANSPOSED: Self = Self::planned("transposed", 1);
+    /// Joins the equivalence classes of two suits of a bridge deal with those of the other two.
+    pub(crate) const HALVES: Self = Self::planned("halves", 1);
+    /// Joins tables of half a bridge deal one seat at a time.
+    pub(crate) const SEATS: Self = Self::planned("seats", 1);
+    pub(crate) const REFERENCE: Self =
+        Self { name: "reference", version: 1, backend: Some(Backend::Reference) };
+    pub(crate) const FORMULA: Self =
+        Self { name: "formula", version: 1, backend: Some(Backend::Formula) };
+
+    const fn planned(name: &'static str, version: u32) -> Self {
+        Self { name, version, backend: None }
+    }
+
+    pub(crate) fn runs_on(self, backend: Backend) -> bool {
+        self.backend.map_or(matches!(backend, Backend::Gpu | Backend::Cpu), |own| own == backend)
+    }
+}
+
+/// A method's cost for a job, and the work itself, not yet started.
+pub(crate) struct CostedWork<'a> {
+    pub(super) cost: Cost,
+    pub(super) work: Work<'a>,
+}
+
+type Deferred<'a, T> = Box<dyn FnOnce(&Watch) -> Result<T> + Send + 'a>;
+
+pub(super) enum Work<'a> {
+    Planned(Deferred<'a, Vec<Section>>),
+    Direct(Deferred<'a, Tally>),
+}
+
+impl<'a> CostedWork<'a> {
+    /// Of a method whose sections a device runs.
+    pub(crate) fn planned(
+        cost: Cost,
+        build: impl FnOnce(&Watch) -> Result<Vec<Section>> + Send + 'a,
+    ) -> Self {
+        Self { cost, work: Work::Planned(Box::new(build)) }
+    }
+
+    /// This, or another way to the same sums if that is quicker.
+    pub(crate) fn or_quicker(self, other: Option<Self>) -> Self {
+        other.filter(|other| other.cost.rank() < self.cost.rank()).unwrap_or(self)
+    }
+
+    /// Of a method that counts by itself, in one go.
+    pub(crate) fn direct(
+        cost: Cost,
+        count: impl FnOnce(&Watch) -> Result<Tally> + Send + 'a,
+    ) -> Self {
+        Self { cost, work: Work::Direct(Box::new(count)) }
+    }
+}
+
+/// The additive result of a job, or of a part of it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Tally {
+    /// Their meaning is the job's own.
+    pub(crate) sums: Vec<BigInt>,
+    pub(crate) visited: u128,
+}
+
+impl Tally {
+    pub(crate) fn zero(bins: usize) -> Self {
+        Self::unvisited(vec![BigInt::ZERO; bins])
+    }
+
+    /// What a formula gives.
+    pub(crate) fn unvisited(sums: Vec<BigInt>) -> Self {
+        Self { sums, visited: 0 }
+    }
+}

@@ -1,0 +1,241 @@
+//! The count itself: its plan, its ledger and its sums so far.
+
+use std::{ops::Range, sync::Arc};
+
+use itertools::Itertools;
+
+use super::cost::Cost;
+use super::costs::Costs;
+use super::cursor::Cursor;
+use super::job::{Countable, Job, settle};
+use super::lease::{Allowance, HasList, Lease, Sums};
+use super::ledger::Ledger;
+use super::method::{Method, Tally};
+use super::plan::Plan;
+use super::record::{Identity, Record, Saved};
+use super::shard::Shard;
+use crate::backend::Backend;
+use crate::engine::kernel::Operations;
+use crate::error::{Mend, Result, fail};
+use crate::watch::Watch;
+
+/// How far a count on `gpu` or `cpu` has come, in layouts.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Done so far, with those that a checkpoint held.
+    pub done: u128,
+    /// Those in the whole count, or in its shard.
+    pub total: u128,
+}
+
+/// A job, or a shard of one, at some point between its start and its end.
+pub struct Count {
+    identity: Identity,
+    method: Method,
+    plan: Arc<Plan>,
+    cursor: Cursor,
+    ledger: Ledger,
+    tally: Tally,
+    /// What devices have done for it since it was started or resumed.
+    pub(crate) operations: Operations,
+}
+
+/// What one device has added to a count, kept so that it can be taken out again.
+#[derive(Default)]
+pub(crate) struct Credit {
+    ranges: Vec<Range<u128>>,
+    tally: Option<Tally>,
+}
+
+impl Credit {
+    /// Work that has been followed by this many ranges without a fault is trusted for good.
+    const MAX_RANGES: usize = 1 << 20;
+}
+
+impl Count {
+    /// Plans a job by its quickest method that visits layouts. There is no limit on its time.
+    ///
+    /// # Errors
+    /// If the job has no such method, is past a limit on memory or size, or is stopped.
+    pub fn new(job: &impl Job, shard: Option<Shard>, watch: &Watch) -> Result<Self> {
+        let planned = job.methods().iter().copied().filter(|method| method.backend.is_none());
+        let mut costs = Costs::new(job, watch);
+        let shard = shard.unwrap_or(Shard::WHOLE);
+        let Some(method) = costs.cheapest(&planned.collect_vec(), shard.count) else {
+            fail!(Input, [Mend::UseBackend(Backend::Formula)], "{} cannot be visited", job.kind());
+        };
+        Ok(Self::start(job, shard, method, possible_plan(&mut costs, method)?))
+    }
+
+    /// Goes on from what [`Self::save`] gave, or from the text of a checkpoint.
+    ///
+    /// # Errors
+    /// If that is damaged or belongs to another job, or as for [`Self::new`].
+    pub fn resume(job: &impl Job, saved: &str, watch: &Watch) -> Result<Self> {
+        let record = match Saved::parse(saved, job)? {
+            Saved::Unplanned(Identity { shard, .. }) => return Self::new(job, Some(shard), watch),
+            Saved::Begun(record) => record,
+        };
+        let method = record.method(job)?;
+        Self::restore(record, method, possible_plan(&mut Costs::new(job, watch), method)?)
+    }
+
+    pub(crate) fn start(
+        job: &dyn Countable,
+        shard: Shard,
+        method: Method,
+        plan: Arc<Plan>,
+    ) -> Self {
+        let ledger = Ledger::new(shard.range(plan.extent.pairs), std::iter::empty());
+        Self::at(Identity::of(job, shard), method, plan, ledger, Tally::zero(job.bins()))
+    }
+
+    /// `method` is the record's, and `plan` is that method's for the record's job.
+    pub(crate) fn restore(record: Record, method: Method, plan: Arc<Plan>) -> Result<Self> {
+        let Record { identity, extent, done, tally, .. } = record;
+        if extent != plan.extent {
+            fail!(Input, "it cuts the job in another way than this release does");
+        }
+        let ledger = Ledger::new(identity.shard.range(extent.pairs), done.into_iter());
+        Ok(Self::at(identity, method, plan, ledger, tally))
+    }
+
+    fn at(
+        identity: Identity,
+        method: Method,
+        plan: Arc<Plan>,
+        ledger: Ledger,
+        tally: Tally,
+    ) -> Self {
+        let (cursor, operations) = Default::default();
+        Self { identity, method, plan, cursor, ledger, tally, operations }
+    }
+
+    /// Hands out work of about so many multiply-adds, unless all that is left is out already.
+    pub fn lease(&mut self, steps: u64) -> Option<Lease> {
+        self.lease_for(Allowance { steps, words: 1 << 18, blocks: 1 << 12 }, None)
+    }
+
+    pub(crate) fn lease_for(
+        &mut self,
+        allowance: Allowance,
+        has_list: Option<HasList>,
+    ) -> Option<Lease> {
+        let lease = self.cursor.lease(&self.plan, self.ledger.first_open()?, allowance, has_list);
+        self.ledger.lease_until(lease.range.end);
+        Some(lease)
+    }
+
+    /// Takes back a lease that was not counted, to hand it out again.
+    pub fn release(&mut self, lease: Lease) {
+        if lease.plan.id == self.plan.id {
+            self.release_range(lease.range);
+        }
+    }
+
+    pub(crate) fn release_range(&mut self, range: Range<u128>) {
+        if self.ledger.finish(&range) {
+            self.ledger.reopen(range);
+        }
+    }
+
+    /// Adds what a device found in a lease.
+    ///
+    /// # Errors
+    /// If the lease is not out, or not every layout in it was visited. Nothing is added then.
+    pub fn complete(&mut self, sums: Sums) -> Result<()> {
+        self.complete_with(sums, None).map(drop)
+    }
+
+    /// Adds it to `credit` too. Returns the layouts visited.
+    pub(crate) fn complete_with(&mut self, sums: Sums, credit: Option<&mut Credit>) -> Result<u64> {
+        if sums.plan != self.plan.id || !self.ledger.finish(&sums.range) {
+            fail!(Input, "these sums are for no lease that is out; complete each lease once");
+        }
+        let (section, found) = (&self.plan.sections[sums.section], &sums.subtotals.0);
+        let visited =
+            found.iter().filter(|(label, _)| label.shift == 0).map(|(_, f)| f.visits).sum();
+        if section.visits_every_pair() && visited != sums.pairs {
+            self.ledger.reopen(sums.range);
+            fail!(Device, "{visited} layouts were visited where {} were expected", sums.pairs);
+        }
+        let add_to = |tally: &mut Tally| {
+            found.iter().for_each(|(&label, &found)| section.credit(label, found, &mut tally.sums));
+            tally.visited += u128::from(visited);
+        };
+        add_to(&mut self.tally);
+        self.operations += section.operations(found.values().map(|found| found.visits).sum());
+        if let Some(credit) = credit {
+            if credit.ranges.len() == Credit::MAX_RANGES {
+                *credit = Credit::default();
+            }
+            add_to(credit.tally.get_or_insert_with(|| Tally::zero(self.tally.sums.len())));
+            match credit.ranges.last_mut().filter(|last| last.end == sums.range.start) {
+                Some(last) => last.end = sums.range.end,
+                None => credit.ranges.push(sums.range),
+            }
+        }
+        Ok(visited)
+    }
+
+    /// Takes out all that a device added, to be counted again. Returns the layouts that it visited.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn revoke(&mut self, credit: Credit) -> u128 {
+        credit.ranges.into_iter().for_each(|range| self.ledger.reopen(range));
+        let Tally { sums, visited } = credit.tally.unwrap_or_else(|| Tally::zero(0));
+        self.tally.sums.iter_mut().zip(sums).for_each(|(sum, part)| *sum -= part);
+        self.tally.visited -= visited;
+        visited
+    }
+
+    /// Whether every lease has been handed out and completed.
+    pub fn is_finished(&self) -> bool {
+        self.ledger.is_finished()
+    }
+
+    /// How far it has come.
+    pub fn progress(&self) -> Progress {
+        let len = |range: Range<u128>| range.end - range.start;
+        Progress { done: self.ledger.done().map(len).sum(), total: len(self.ledger.whole.clone()) }
+    }
+
+    /// The text of a checkpoint. Leases that are out count as not done.
+    pub fn save(&self) -> String {
+        self.record().to_json().to_string()
+    }
+
+    /// The answer, once it is finished. For a shard, its counts cover that shard alone.
+    ///
+    /// # Errors
+    /// If it is not finished, is a count of another job, or the job turns out to have no answer.
+    pub fn answer<J: Job>(&self, job: &J, watch: &Watch) -> Result<J::Answer> {
+        if !self.is_finished() {
+            fail!(Input, "the count is not finished; complete every lease first");
+        }
+        settle(job, &self.record().tally(job)?.sums, self.identity.shard == Shard::WHOLE, watch)
+    }
+
+    pub(crate) fn plan(&self) -> &Arc<Plan> {
+        &self.plan
+    }
+
+    pub(crate) fn record(&self) -> Record {
+        Record {
+            identity: self.identity.clone(),
+            method: self.method.into(),
+            extent: self.plan.extent,
+            done: self.ledger.done().collect(),
+            tally: self.tally.clone(),
+        }
+    }
+}
+
+fn possible_plan(costs: &mut Costs, method: Method) -> Result<Arc<Plan>> {
+    let check = |cost: Cost| {
+        cost.check(Backend::Cpu, cost.core_seconds(), f64::INFINITY)
+            .map_err(|problem| problem.with_mends([Mend::Shrink]))
+    };
+    costs.cost(method).and_then(check).map_err(|problem| costs.advise(problem))?;
+    costs.plan(method)
+}

@@ -1,0 +1,154 @@
+//! Runs a join backwards: from the number of one of its deals to that deal's four suit layouts.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::halves::for_each_pair;
+use super::seats::{self, Term};
+use super::vectorised;
+use crate::engine::kernel::seats::{TableJoin, Tables};
+use crate::watch::{Stopped, Watch};
+
+/// One of the ways that a suit layout stands for.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Way {
+    pub(crate) classes: [u16; 4],
+    /// Under the layout's weight.
+    pub(crate) number: u32,
+}
+
+/// A cell of a half's table, and the number of one of its half-deals.
+type HalfDeal = (usize, u64);
+
+/// `numbers` are in order, and under the sum of the join's bins. `cells` has room for both tables.
+pub(crate) fn layouts(
+    tables: &Tables,
+    join: &TableJoin,
+    cells: &mut [u64],
+    numbers: &[u128],
+    watch: &Watch,
+) -> Result<Vec<[Way; 4]>, Stopped> {
+    let (mut found, mut passed) = (Vec::new(), 0);
+    seats::visit(
+        tables,
+        join,
+        cells,
+        watch,
+        #[inline(always)]
+        |term: &Term| {
+            let end = passed + term.deals();
+            while let Some(number) = numbers.get(found.len()).filter(|&&number| number < end) {
+                let (number, weight) = (number - passed, u128::from(term.weight));
+                let second = (place(term.states, join.axes(1)), (number % weight) as u64);
+                found.push([trace(tables, join, term, (number / weight) as u64), second]);
+            }
+            passed = end;
+        },
+    )?;
+    assert_eq!(found.len(), numbers.len(), "a join has the deals that it was counted to have");
+    let pairs = |half: usize, cells: &mut [u64]| {
+        pairs(
+            tables,
+            join,
+            half,
+            &mut cells[..join.cells(half)],
+            found.iter().map(|halves| halves[half]),
+            watch,
+        )
+    };
+    let both = pairs(0, cells)?.into_iter().zip(pairs(1, cells)?);
+    Ok(both.map(|([a, b], [c, d])| [a, b, c, d]).collect())
+}
+
+fn place(states: [usize; 4], axes: [usize; 4]) -> usize {
+    states.into_iter().zip(axes).fold(0, |place, (state, len)| place * len + state)
+}
+
+/// Follows one of a term's first halves back through the sweeps.
+fn trace(tables: &Tables, join: &TableJoin, term: &Term, number: u64) -> HalfDeal {
+    let (axes, number) = (join.axes(0), number + term.sums[term.stretch.start]);
+    let last = term.sums.partition_point(|&sum| sum <= number) - 1;
+    let (mut number, mut node, mut cell, mut len) =
+        (number - term.sums[last], term.node, last, axes[3]);
+    for seat in (0..3).rev() {
+        let outcomes = tables.seats[seat].outcomes[usize::from(join.cards[seat])]
+            .row(join.states[1][seat].start + term.states[seat]);
+        let ((earlier, are_zero), edges) = (term.swept[seat], &tables.edges[seat][node]);
+        let parents = edges
+            .iter()
+            .map(|edge| edge.0)
+            .dedup()
+            .filter(|&parent| !are_zero[usize::from(parent)]);
+        let rows = parents
+            .cartesian_product(0..axes[seat])
+            .filter(|&(parent, state)| edges.binary_search(&(parent, outcomes[state])).is_ok());
+        let mut rows = rows.map(|(parent, state)| (usize::from(parent), state));
+        let has_it = |&(parent, state): &(usize, usize)| {
+            // Cells are sums along the last axis.
+            let at = (parent * axes[seat] + state) * len + cell;
+            let ways = earlier[at] - if last == 0 { 0 } else { earlier[at - 1] };
+            number.checked_sub(ways).map(|rest| number = rest).is_none()
+        };
+        let (parent, state) = rows.find(has_it).expect("a row is the sum of the rows that fit it");
+        (node, cell, len) = (parent, state * len + cell, axes[seat] * len);
+    }
+    (cell, number)
+}
+
+/// Goes through a half's pairs of layouts again, to find those of some half-deals.
+fn pairs(
+    tables: &Tables,
+    join: &TableJoin,
+    half: usize,
+    cells: &mut [u64],
+    wanted: impl Iterator<Item = HalfDeal>,
+    watch: &Watch,
+) -> Result<Vec<[Way; 2]>, Stopped> {
+    // For each cell, the half-deals that are still wanted: the earliest last, each with its place.
+    let mut waiting = FxHashMap::<usize, Vec<(u64, usize)>>::default();
+    let wanted =
+        wanted.enumerate().sorted_by_key(|&(_, (_, number))| u64::MAX - number).collect_vec();
+    wanted.iter().for_each(|&(place, (cell, number))| {
+        waiting.entry(cell).or_default().push((number, place))
+    });
+    // A cell counts down to its next half-deal.
+    cells.fill(u64::MAX);
+    waiting.iter().for_each(|(&cell, wanted)| cells[cell] = wanted[wanted.len() - 1].0);
+
+    let mut found = vec![[Way::default(); 2]; wanted.len()];
+    vectorised(
+        #[inline(always)]
+        || {
+            for_each_pair(
+                tables,
+                join,
+                half,
+                watch,
+                #[inline(always)]
+                |cell, row, column| {
+                    let (across, ways) = (
+                        u64::from(column.weight),
+                        u64::from(row.weight) * u64::from(column.weight),
+                    );
+                    while cells[cell] < ways {
+                        let wanted =
+                            waiting.get_mut(&cell).expect("other cells never count down so far");
+                        let (number, place) =
+                            wanted.pop().expect("a cell with nothing more to find starts afresh");
+                        found[place] =
+                            [(row, cells[cell] / across), (column, cells[cell] % across)].map(
+                                |(layout, number)| Way {
+                                    classes: layout.classes,
+                                    number: number as u32,
+                                },
+                            );
+                        cells[cell] =
+                            wanted.last().map_or(u64::MAX, |next| cells[cell] + next.0 - number);
+                    }
+                    cells[cell] -= ways;
+                },
+            )
+        },
+    )?;
+    Ok(found)
+}

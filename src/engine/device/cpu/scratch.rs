@@ -1,0 +1,85 @@
+//! Memory for the tables of half-deals, shared so that many threads take no more than a few would.
+
+use crate::engine::frozen::seats_v1::MAX_JOIN_CELLS;
+use std::sync::{Condvar, Mutex, PoisonError};
+
+/// 384 MiB. Most joins need a hundredth of that, so a thread seldom waits.
+const MOST_CELLS: usize = 3 * MAX_JOIN_CELLS;
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    buffers: Mutex<Buffers>,
+    returned: Condvar,
+}
+
+#[derive(Default)]
+struct Buffers {
+    idle: Vec<Vec<u64>>,
+    /// In those that are idle and those that are lent.
+    cells: usize,
+}
+
+impl Scratch {
+    /// Lends at least so many cells, which hold anything.
+    pub(crate) fn lend<T>(&self, cells: usize, work: impl FnOnce(&mut [u64]) -> T) -> T {
+        work(&mut Loan { scratch: self, buffer: self.take(cells.next_power_of_two()) }.buffer)
+    }
+
+    fn take(&self, cells: usize) -> Vec<u64> {
+        let mut buffers = self.buffers.lock().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            let large_enough = buffers.idle.partition_point(|idle| idle.len() < cells);
+            if large_enough < buffers.idle.len() {
+                return buffers.idle.remove(large_enough);
+            }
+            match buffers.idle.pop() {
+                Some(too_small) => buffers.cells -= too_small.len(),
+                None if buffers.cells + cells > MOST_CELLS => {
+                    buffers = self.returned.wait(buffers).unwrap_or_else(PoisonError::into_inner);
+                }
+                None => {}
+            }
+            if buffers.cells + cells <= MOST_CELLS {
+                buffers.cells += cells;
+                return vec![0; cells];
+            }
+        }
+    }
+}
+
+/// Gives the buffer back even after a panic, so that no other thread waits for ever.
+struct Loan<'a> {
+    scratch: &'a Scratch,
+    buffer: Vec<u64>,
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        let mut buffers = self.scratch.buffers.lock().unwrap_or_else(PoisonError::into_inner);
+        let place = buffers.idle.partition_point(|idle| idle.len() < self.buffer.len());
+        buffers.idle.insert(place, std::mem::take(&mut self.buffer));
+        self.scratch.returned.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    use super::*;
+
+    #[test]
+    fn many_threads_stay_within_the_limit_and_all_get_their_turn() {
+        let (scratch, lent) = (Scratch::default(), AtomicUsize::new(0));
+        let borrow = |cells: &mut [u64]| {
+            assert!(lent.fetch_add(cells.len(), SeqCst) + cells.len() <= MOST_CELLS);
+            std::thread::yield_now();
+            lent.fetch_sub(cells.len(), SeqCst);
+        };
+        std::thread::scope(|scope| {
+            for _ in 0..16 {
+                scope.spawn(|| [9, MAX_JOIN_CELLS, 5000].map(|cells| scratch.lend(cells, borrow)));
+            }
+        });
+    }
+}

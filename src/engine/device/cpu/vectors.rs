@@ -1,0 +1,90 @@
+//! Runs a kernel with the widest vector instructions that this processor has.
+
+use pulp::{Arch, Simd, WithSimd};
+
+use super::{cover, lanes, product, question};
+use crate::engine::kernel::{Block, Kernel, Subtotals};
+use crate::watch::{Stopped, Watch};
+
+/// Visits every pair of the blocks. `words` has those of the two lists that they lie in.
+pub(in crate::engine::device) fn run_blocks(
+    kernel: &Kernel,
+    words: [&[u32]; 2],
+    blocks: &[Block],
+    into: &mut Subtotals,
+    watch: &Watch,
+) -> Result<(), Stopped> {
+    let work = Work { kernel, words, blocks, into, watch };
+    match Arch::new() {
+        #[cfg(target_arch = "x86_64")]
+        Arch::V4(isa) => Simd::vectorize(isa, With(isa, work)),
+        #[cfg(target_arch = "x86_64")]
+        Arch::V3(isa) => Simd::vectorize(isa, With(isa, work)),
+        other => other.dispatch(With(product::Portable, work)),
+    }
+}
+
+/// Runs a closure that is marked `#[inline(always)]`, in a copy made for the widest instructions here.
+///
+/// It is called by reference: a closure that is called once goes through a shim, which is not inlined.
+#[inline(always)]
+pub(crate) fn vectorised<T>(work: impl FnMut() -> T) -> T {
+    struct Inlined<F>(F);
+
+    impl<T, F: FnMut() -> T> WithSimd for Inlined<F> {
+        type Output = T;
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(mut self, _: S) -> T {
+            self.0()
+        }
+    }
+    Arch::new().dispatch(Inlined(work))
+}
+
+struct Work<'a> {
+    kernel: &'a Kernel,
+    words: [&'a [u32]; 2],
+    blocks: &'a [Block],
+    into: &'a mut Subtotals,
+    watch: &'a Watch,
+}
+
+struct With<'a, M>(M, Work<'a>);
+
+impl<M: product::Multiplier> WithSimd for With<'_, M> {
+    type Output = Result<(), Stopped>;
+
+    /// The kernels are inlined here, so that each instruction set gets its own copy.
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) -> Self::Output {
+        let Self(multiplier, Work { kernel, words, blocks, into, watch }) = self;
+        match kernel {
+            Kernel::Product => {
+                for block in blocks {
+                    into.add(
+                        block.label,
+                        0,
+                        product::visit(multiplier, block.held_first(words), block),
+                    );
+                }
+            }
+            &Kernel::Cover { words: stride, need } => {
+                for block in blocks {
+                    into.add(
+                        block.label,
+                        0,
+                        cover::visit(block.held_first(words), block, stride, need),
+                    );
+                }
+            }
+            Kernel::Question(program) if lanes::fits_16_bits(program) => {
+                question::visit::<i16>(program, kernel.strides(), words, blocks, into, watch)?
+            }
+            Kernel::Question(program) => {
+                question::visit::<i32>(program, kernel.strides(), words, blocks, into, watch)?
+            }
+        }
+        watch.check()
+    }
+}

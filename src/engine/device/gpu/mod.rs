@@ -1,0 +1,32 @@
+//! The `gpu` backend. Only `wgpu_queue.rs`, `link.rs` and `search.rs` name wgpu.
+
+#[cfg(test)]
+pub(crate) mod fake;
+mod fault;
+mod image;
+mod link;
+mod orders;
+mod pace;
+mod peak;
+mod queue;
+mod runner;
+mod schedule;
+mod search;
+mod shader;
+mod store;
+mod table_schedule;
+#[cfg(test)]
+mod tests;
+mod totals;
+mod wgpu_queue;
+
+pub use fault::Fault;
+pub use queue::Poller;
+pub use runner::Gpu;
+pub use search::find_adapters;
+
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use runner::Running;
+#[cfg(target_family = "wasm")]
+pub(crate) use search::found;
+pub(crate) use search::search;

@@ -1,0 +1,350 @@
+//! Takes a lease through a GPU: prepared on the host, started, and then finished and checked.
+//!
+//! A driver that prepares and starts the next lease before it finishes this one keeps the GPU busy.
+
+use std::{borrow::Cow, collections::VecDeque, ops::Range, sync::Arc, time::Duration};
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use web_time::Instant;
+
+use super::fault::Fault;
+use super::orders::Orders;
+use super::pace::Pace;
+use super::queue::{Pending, Poller, Queue, ReadBack};
+use super::schedule::{Schedule, Shape, Source};
+use super::store::{LEASE_WORDS, Store};
+use super::table_schedule::{Phase, TableSchedule};
+use super::totals::{self, Sample};
+use super::wgpu_queue::WgpuQueue;
+use super::{peak, shader};
+use crate::engine::count::{Allowance, Count, Lease, Plan, Section, Sums, TableJoins};
+use crate::engine::device::adapter::{Adapter, AdapterKind};
+use crate::engine::device::peak::Operation;
+use crate::engine::device::phases::Phases;
+use crate::engine::kernel::Subtotals;
+use crate::watch::{Stopped, Watch};
+
+/// A full task has at least 128 steps, so these limits keep the number of tasks within 32 bits.
+const LEASE_STEPS: u64 = 1 << 38;
+const LEASE_BLOCKS: u64 = 1 << 16;
+/// Enough to keep a GPU busy, and few enough that a stop need not wait long.
+const DISPATCHES_IN_FLIGHT: usize = 2;
+
+/// An open GPU.
+pub struct Gpu {
+    adapter: Adapter,
+    queue: Box<dyn Queue>,
+    store: Store,
+    compiled: Option<Compiled>,
+    /// What the paces were measured on, as in [`pace_id`].
+    paced: (u64, usize),
+    /// A lease is sized before bounds have ruled out any of its pairs, and a dispatch after.
+    lease_pace: Pace,
+    dispatch_pace: Pace,
+    leases: u32,
+    finished_at: Instant,
+    phases: Phases,
+}
+
+/// The shaders of a plan.
+struct Compiled {
+    plan: u64,
+    /// For each section of lists, by its place in the plan.
+    lists: FxHashMap<usize, (usize, Shape)>,
+    /// For each phase, if it has any sections of tables.
+    phases: Vec<usize>,
+}
+
+/// A lease with its lists made and its work scheduled.
+pub(crate) struct Prepared {
+    /// Where the words that the GPU lacks go, and what they are.
+    upload: (usize, Vec<Vec<u32>>),
+    /// Each a shader and some workgroups.
+    dispatches: Vec<(usize, Range<usize>)>,
+    work: Work,
+}
+
+/// A schedule, and what its samples must come to.
+enum Work {
+    Lists(Schedule, Vec<Sample>),
+    Tables(TableSchedule, Vec<u128>),
+    Nothing,
+}
+
+/// A lease on its way through the GPU.
+pub(crate) struct Running {
+    work: Work,
+    dispatches: VecDeque<Pending<Option<ReadBack>>>,
+    started: Instant,
+    /// How long it took to give the GPU all the dispatches, as it got through the earlier ones.
+    feeding: Duration,
+}
+
+/// The workgroups that keep an adapter busy, and the steps that are safe to start with.
+fn starting_sizes(kind: AdapterKind) -> (u64, u64) {
+    match kind {
+        AdapterKind::Discrete => (8192, 1 << 29),
+        AdapterKind::Integrated | AdapterKind::Other => (1024, 1 << 27),
+        AdapterKind::Software => {
+            (8 * std::thread::available_parallelism().map_or(1, usize::from) as u64, 1 << 25)
+        }
+    }
+}
+
+/// Sections of lists each have a kernel of their own, but those of tables run at one pace.
+fn pace_id(lease: &Lease) -> (u64, usize) {
+    let (plan, section) = lease.section_id();
+    (plan, lease.section().lists().map_or(usize::MAX, |_| section))
+}
+
+impl Gpu {
+    /// Opens one of [`find_adapters`](super::find_adapters).
+    ///
+    /// # Errors
+    /// If the driver refuses.
+    pub async fn open(adapter: &Adapter) -> Result<Self, Fault> {
+        let started = Instant::now();
+        let mut gpu = Self::new(adapter, Box::new(WgpuQueue::open(adapter).await?));
+        gpu.phases.start_up = started.elapsed();
+        Ok(gpu)
+    }
+
+    pub(crate) fn new(adapter: &Adapter, queue: Box<dyn Queue>) -> Self {
+        let pace = Pace::new(starting_sizes(adapter.kind).1);
+        Self {
+            adapter: adapter.clone(),
+            store: Store::new(queue.capacity()),
+            queue,
+            compiled: None,
+            paced: (0, 0),
+            lease_pace: pace,
+            dispatch_pace: pace,
+            leases: 0,
+            finished_at: Instant::now(),
+            phases: Phases::with_timestamps(),
+        }
+    }
+
+    /// What must be polled for this device's futures to complete.
+    pub fn poller(&self) -> Poller {
+        self.queue.poller()
+    }
+
+    /// Takes as much of a count as this device does in about 25 ms.
+    pub fn lease(&mut self, count: &mut Count) -> Option<Lease> {
+        self.store.make_room();
+        let allowance = Allowance {
+            steps: self.lease_pace.steps.min(LEASE_STEPS),
+            words: LEASE_WORDS as u64,
+            blocks: LEASE_BLOCKS,
+        };
+        let mut new = FxHashSet::default();
+        count.lease_for(allowance, Some(&mut |id| self.store.has(id) || !new.insert(id.clone())))
+    }
+
+    /// Visits every layout of a lease, and checks what the device found.
+    ///
+    /// # Errors
+    /// If the device fails or a check does, or the work is stopped.
+    pub async fn run(&mut self, lease: &Lease, watch: &Watch) -> Result<Sums, Fault> {
+        self.compile(&lease.plan).await?;
+        let prepared = self.prepare(lease, watch)?;
+        let running = self.start(prepared).await?;
+        self.finish(lease, running).await
+    }
+
+    pub(crate) async fn compile(&mut self, plan: &Arc<Plan>) -> Result<(), Fault> {
+        if self.compiled.as_ref().is_some_and(|compiled| compiled.plan == plan.id) {
+            return Ok(());
+        }
+        let (started, int64) = (Instant::now(), self.adapter.int64);
+        let (mut shapes, mut phases) = (Vec::new(), Vec::new());
+        let of_lists = plan.sections.iter().enumerate();
+        let (places, kernels): (Vec<_>, Vec<_>) = of_lists
+            .filter_map(|(place, section)| Some((place, section.lists()?.kernel())))
+            .unzip();
+        for shader in shader::for_kernels(&kernels, int64) {
+            let number = self.queue.compile(&shader.source)?.await?;
+            shapes.extend(shader.shapes.into_iter().map(|shape| (number, shape)));
+        }
+        for phase in Phase::ALL.into_iter().filter(|_| kernels.len() < plan.sections.len()) {
+            phases.push(self.queue.compile(&shader::for_phase(phase, int64))?.await?);
+        }
+        self.compiled = Some(Compiled {
+            plan: plan.id,
+            lists: places.into_iter().zip(shapes).collect(),
+            phases,
+        });
+        self.phases.compile += started.elapsed();
+        Ok(())
+    }
+
+    fn compiled(&self) -> &Compiled {
+        self.compiled.as_ref().expect("the plan is compiled first")
+    }
+
+    /// The host's part of a lease whose plan is compiled. Start it before preparing another.
+    pub(crate) fn prepare(&mut self, lease: &Lease, watch: &Watch) -> Result<Prepared, Fault> {
+        let started = Instant::now();
+        if std::mem::replace(&mut self.paced, pace_id(lease)) != pace_id(lease) {
+            [self.lease_pace, self.dispatch_pace] =
+                [Pace::new(starting_sizes(self.adapter.kind).1); 2];
+        }
+        self.leases = self.leases.wrapping_add(1);
+        let salt = self.leases.reverse_bits();
+        let prepared = match lease.section() {
+            Section::Lists(_) => self.prepare_lists(lease, salt, watch),
+            Section::Tables(joins) => self.prepare_tables(joins, lease, salt, watch),
+        };
+        self.phases.prepare += started.elapsed();
+        // After a stop, the new words will never be uploaded.
+        Ok(prepared.inspect_err(|_| self.store.clear())?)
+    }
+
+    fn prepare_tables(
+        &mut self,
+        section: &TableJoins,
+        lease: &Lease,
+        salt: u32,
+        watch: &Watch,
+    ) -> Result<Prepared, Stopped> {
+        let (tables, joins) = (&section.tables, section.of(lease).cloned().collect_vec());
+        if joins.is_empty() {
+            return Ok(Prepared {
+                upload: (0, Vec::new()),
+                dispatches: Vec::new(),
+                work: Work::Nothing,
+            });
+        }
+        let ((places, words), spot) =
+            (self.store.place_tables(lease, tables), totals::pick_spot(&joins));
+        let schedule =
+            TableSchedule::new(tables, &places, joins, spot, self.dispatch_pace.steps, salt);
+        let sample = totals::recount_join(tables, &schedule.sampled_join(), watch)?;
+        let shaders = &self.compiled().phases;
+        let dispatches = schedule
+            .dispatches
+            .iter()
+            .map(|(phase, range)| (shaders[*phase as usize], range.clone()));
+        Ok(Prepared {
+            upload: (0, vec![words]),
+            dispatches: dispatches.collect(),
+            work: Work::Tables(schedule, sample),
+        })
+    }
+
+    fn prepare_lists(
+        &mut self,
+        lease: &Lease,
+        salt: u32,
+        watch: &Watch,
+    ) -> Result<Prepared, Stopped> {
+        let (section, (workgroups, _)) = (lease.lists(), starting_sizes(self.adapter.kind));
+        let placement = self.store.place(lease, watch)?;
+        let (mut sources, mut blocks) = (Vec::new(), Vec::new());
+        for (tile, lists) in placement.lists.as_chunks::<2>().0.iter().enumerate() {
+            section.pair(
+                &lease.tiles[tile].join,
+                lists.each_ref().map(|list| &list.segments[..]),
+                &mut blocks,
+            );
+            let starts = lists.each_ref().map(|list| list.start);
+            sources.extend(blocks.drain(..).map(|block| Source { block, tile, starts }));
+        }
+
+        let (shader, shape) = self.compiled().lists[&lease.section];
+        let dispatch_pairs = self.dispatch_pace.steps / section.kernel().steps();
+        let per_workgroup = |pairs: u64| pairs.min(dispatch_pairs) / workgroups;
+        let mut schedule = Schedule::new(section.kernel(), shape, sources, per_workgroup, salt);
+        let words = |tile: usize, side: usize| match placement
+            .new
+            .iter()
+            .find(|new| new.0 == 2 * tile + side)
+        {
+            Some((_, words)) => Ok(Cow::from(words)),
+            None => lease.list(&lease.tiles[tile], side, watch).map(|list| list.words.into()),
+        };
+        let samples = totals::take_samples(
+            &mut schedule,
+            |tile| Ok([words(tile, 0)?, words(tile, 1)?]),
+            watch,
+        )?;
+        Ok(Prepared {
+            upload: (placement.start, placement.new.into_iter().map(|new| new.1).collect()),
+            dispatches: schedule
+                .dispatches(dispatch_pairs)
+                .into_iter()
+                .map(|range| (shader, range))
+                .collect(),
+            work: Work::Lists(schedule, samples),
+        })
+    }
+
+    /// Returns when the last dispatch has been given to the GPU.
+    pub(crate) async fn start(&mut self, prepared: Prepared) -> Result<Running, Fault> {
+        let Prepared { upload: (start, words), dispatches: due, work } = prepared;
+        let (started, mut dispatches) = (Instant::now(), VecDeque::<Pending<_>>::new());
+        self.queue.store(start, &words.iter().map(Vec::as_slice).collect_vec())?;
+        drop(words);
+        let orders = match &work {
+            Work::Lists(schedule, _) => Some(Orders::Lists(schedule)),
+            Work::Tables(schedule, _) => Some(Orders::Tables(schedule)),
+            Work::Nothing => None,
+        };
+        for (orders, (shader, workgroups)) in orders.into_iter().cartesian_product(due) {
+            let excess = (dispatches.len() + 1).saturating_sub(DISPATCHES_IN_FLIGHT);
+            for oldest in dispatches.drain(..excess) {
+                oldest.await?;
+            }
+            dispatches.push_back(self.queue.dispatch(shader, orders, workgroups)?);
+        }
+        Ok(Running { work, dispatches, started, feeding: started.elapsed() })
+    }
+
+    pub(crate) async fn finish(&mut self, lease: &Lease, running: Running) -> Result<Sums, Fault> {
+        let Running { work, dispatches, started, feeding } = running;
+        let mut last = None;
+        for dispatch in dispatches {
+            last = dispatch.await?;
+        }
+        let finished = Instant::now();
+        let busy = finished - started.max(std::mem::replace(&mut self.finished_at, finished));
+        let (found, steps, time) = match (work, last) {
+            (Work::Lists(schedule, samples), Some(ReadBack { totals, time })) => (
+                totals::check(&schedule, &samples, &totals)?,
+                schedule.pairs * schedule.kernel.steps(),
+                time,
+            ),
+            (Work::Tables(schedule, sample), Some(ReadBack { totals, time })) => {
+                (totals::check_tables(&schedule, &sample, &totals)?, lease.spent.steps, time)
+            }
+            // Bounds, or the edge of a shard, may have left nothing to visit.
+            _ => return Ok(lease.sums(Subtotals::default())),
+        };
+        let timed = time.filter(|&time| Duration::ZERO < time && time <= finished - started);
+        self.phases.kernel += timed.unwrap_or(busy);
+        self.phases.timestamps &= timed.is_some();
+        self.phases.read_back += finished.elapsed();
+        if self.paced == pace_id(lease) {
+            let took = busy.max(feeding);
+            self.lease_pace.record(lease.spent.steps, took);
+            self.dispatch_pace.record(steps, took);
+        }
+        Ok(lease.sums(found))
+    }
+
+    /// Runs a loop of so many workgroups, and returns its operations and its time.
+    pub(crate) async fn peak_trial(
+        &mut self,
+        operation: Operation,
+        workgroups: u64,
+    ) -> Result<(u64, Duration), Fault> {
+        peak::trial(self.queue.as_mut(), self.adapter.int64, operation, workgroups).await
+    }
+
+    /// The times since this was last called.
+    pub(crate) fn take_phases(&mut self) -> Phases {
+        std::mem::replace(&mut self.phases, Phases::with_timestamps())
+    }
+}

@@ -1,0 +1,323 @@
+//! Cuts the joins of a lease of tables into workgroups, phase by phase.
+//!
+//! As many joins as fit in the GPU's cells go through each phase together, so a lease takes a few
+//! dispatches however many joins it has.
+
+use std::{ops::Range, sync::Arc};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::image::Places;
+use super::schedule::{LANES, MAX_TURNS, MAX_WORKGROUPS};
+use crate::engine::frozen::seats_v1::MAX_JOIN_CELLS;
+use crate::engine::kernel::seats::{STEPS_PER_PAIR, Strand, Sweep, TableJoin, Tables};
+
+/// A lane takes more tasks until it has about this many turns to do.
+const ENOUGH_TURNS: usize = 256;
+/// For the frame: clearing and publishing 1,001 slots takes under 600 turns.
+const FRAME_TURNS: usize = 1024;
+const _: () = assert!(Sweep::MAX_TURNS + FRAME_TURNS < MAX_TURNS as usize);
+
+/// Each has a shader, and a total for its turns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Clear,
+    Build,
+    Pack,
+    Sweep,
+    Weigh,
+}
+
+impl Phase {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Clear, Self::Build, Self::Pack, Self::Sweep, Self::Weigh];
+}
+
+/// The totals begin with a part of the checksum for each lane, and the turns of each phase. The bins
+/// follow, and then the bins of the sample.
+pub(crate) const FIRST_BIN: usize = LANES as usize + Phase::ALL.len();
+
+/// `Join` of `tables.wgsl`.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+pub(super) struct DeviceJoin {
+    first_states: [[u32; 4]; 2],
+    axes: [[u32; 4]; 2],
+    halves: [[u32; 4]; 2],
+    widths: [[u32; 4]; 2],
+    tables: [u32; 4],
+    before: [u32; 4],
+    after: [u32; 4],
+    outcomes: [u32; 2],
+    bins: [u32; 2],
+}
+
+/// `Workgroup` of `tables.wgsl`.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
+pub(super) struct TableWorkgroup {
+    first_task: u32,
+    end_task: u32,
+    bins: u32,
+    totals: u32,
+    sample: u32,
+    visits: u32,
+    join: u32,
+    part: u32,
+    first: u32,
+    len: u32,
+    subject: u32,
+}
+
+/// The part of a lease that is recounted: one join, and one of its first seat's states in the second half.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Spot {
+    pub(crate) join: usize,
+    pub(crate) state: usize,
+}
+
+pub(crate) struct TableSchedule {
+    pub(crate) tables: Arc<Tables>,
+    pub(crate) joins: Vec<TableJoin>,
+    pub(crate) sample: Spot,
+    pub(crate) salt: u32,
+    pub(super) device_joins: Vec<DeviceJoin>,
+    pub(super) workgroups: Vec<TableWorkgroup>,
+    pub(super) dispatches: Vec<(Phase, Range<usize>)>,
+    /// The turns that are due of each phase.
+    pub(crate) visits: [u64; Phase::ALL.len()],
+    /// The most cells in use at once.
+    pub(super) cells: usize,
+    /// What the latest dispatch may still take; 0 if it is closed.
+    steps_left: u64,
+    steps_per_dispatch: u64,
+}
+
+impl TableSchedule {
+    pub(super) fn new(
+        tables: &Arc<Tables>,
+        places: &Places,
+        joins: Vec<TableJoin>,
+        sample: Spot,
+        steps_per_dispatch: u64,
+        salt: u32,
+    ) -> Self {
+        let mut schedule = Self {
+            tables: Arc::clone(tables),
+            joins: Vec::new(),
+            sample,
+            salt,
+            device_joins: Vec::new(),
+            workgroups: Vec::new(),
+            dispatches: Vec::new(),
+            visits: Default::default(),
+            cells: 0,
+            steps_left: 0,
+            steps_per_dispatch,
+        };
+        let (mut first, mut cells) = (0, 0);
+        for (number, join) in joins.iter().enumerate() {
+            if cells + tables.cells(join) as usize > MAX_JOIN_CELLS {
+                schedule.add_phases(tables, places, &joins, first..number);
+                (first, cells) = (number, 0);
+            }
+            schedule.device_joins.push(DeviceJoin::new(tables, places, join, cells));
+            cells += tables.cells(join) as usize;
+            schedule.cells = schedule.cells.max(cells);
+        }
+        schedule.add_phases(tables, places, &joins, first..joins.len());
+        Self { joins, ..schedule }
+    }
+
+    pub(crate) fn totals(&self) -> usize {
+        FIRST_BIN + 2 * self.tables.bin_count()
+    }
+
+    /// The sample, as a join of its own.
+    pub(crate) fn sampled_join(&self) -> TableJoin {
+        let mut join = self.joins[self.sample.join].clone();
+        let state = join.states[1][0].start + self.sample.state;
+        join.states[1][0] = state..state + 1;
+        join
+    }
+
+    /// Takes joins that are on the GPU together through every phase.
+    fn add_phases(
+        &mut self,
+        tables: &Tables,
+        places: &Places,
+        joins: &[TableJoin],
+        together: Range<usize>,
+    ) {
+        let mut for_each = |add: &dyn Fn(&mut Self, &TableJoin, TableWorkgroup)| {
+            // Each phase reads what the one before it wrote.
+            self.steps_left = 0;
+            for number in together.clone() {
+                add(
+                    self,
+                    &joins[number],
+                    TableWorkgroup { join: number as u32, ..TableWorkgroup::default() },
+                );
+            }
+        };
+        for_each(&|own, join, work| {
+            own.add(Phase::Clear, TableWorkgroup { len: 1, ..work }, 0..cleared_cells(join), 1)
+        });
+        for_each(&|own, join, work| {
+            (0..2).for_each(|half| own.add_build(tables, places, join, half, work))
+        });
+        for_each(&|own, join, work| {
+            let len = join.axes(1)[3];
+            own.add(
+                Phase::Pack,
+                TableWorkgroup { len: len as u32, ..work },
+                0..join.cells(1) / len,
+                len,
+            )
+        });
+        for seat in 0..3 {
+            for_each(&|own, join, work| own.add_sweep(tables, places, join, seat, work));
+        }
+    }
+
+    fn add_build(
+        &mut self,
+        tables: &Tables,
+        places: &Places,
+        join: &TableJoin,
+        half: usize,
+        work: TableWorkgroup,
+    ) {
+        let places = &places.halves[half];
+        for (_, [rows, columns]) in tables.blocks(join, half) {
+            for (vectors, layouts) in &places.streamed[&rows.start] {
+                let (part, subject) = (half as u32, places.held + columns.start as u32);
+                let work = TableWorkgroup {
+                    part,
+                    first: vectors.start,
+                    len: vectors.len() as u32,
+                    subject,
+                    ..work
+                };
+                self.add_visiting(
+                    *layouts,
+                    Phase::Build,
+                    work,
+                    0..columns.len(),
+                    2 * vectors.len(),
+                );
+            }
+        }
+    }
+
+    fn add_sweep(
+        &mut self,
+        tables: &Tables,
+        places: &Places,
+        join: &TableJoin,
+        seat: usize,
+        work: TableWorkgroup,
+    ) {
+        let tasks: usize = join.beside(seat).iter().product();
+        for Strand { node, ops, turns } in &tables.sweep(join, seat).strands {
+            let first = places.ops[seat][usize::from(join.cards[seat])] + ops.start as u32;
+            let work = TableWorkgroup {
+                part: seat as u32,
+                first,
+                len: ops.len() as u32,
+                subject: *node as u32,
+                ..work
+            };
+            if seat < 2 {
+                self.add(Phase::Sweep, work, 0..tasks, *turns);
+                continue;
+            }
+            let [first_bin, end_bin] = [*node, node + 1].map(|node| tables.first_bins[node]);
+            let work = TableWorkgroup {
+                bins: end_bin - first_bin,
+                totals: FIRST_BIN as u32 + first_bin,
+                ..work
+            };
+            let (each, is_sampled) =
+                (tasks / join.axes(1)[0], work.join as usize == self.sample.join);
+            let sampled = if is_sampled {
+                self.sample.state * each..(self.sample.state + 1) * each
+            } else {
+                0..0
+            };
+            let sample = work.totals + tables.bin_count() as u32;
+            self.add(Phase::Weigh, work, 0..sampled.start, *turns);
+            self.add(Phase::Weigh, TableWorkgroup { sample, ..work }, sampled.clone(), *turns);
+            self.add(Phase::Weigh, work, sampled.end..tasks, *turns);
+        }
+    }
+
+    /// Adds workgroups like `work`, for tasks that each take at most so many turns of loops.
+    fn add(&mut self, phase: Phase, work: TableWorkgroup, tasks: Range<usize>, turns: usize) {
+        self.add_visiting(work.len as usize, phase, work, tasks, turns);
+    }
+
+    /// The same, where a task counts other `visits` than its length.
+    fn add_visiting(
+        &mut self,
+        visits: usize,
+        phase: Phase,
+        work: TableWorkgroup,
+        tasks: Range<usize>,
+        turns: usize,
+    ) {
+        let most = (MAX_TURNS as usize - FRAME_TURNS) / (turns + 1);
+        let per_workgroup = (ENOUGH_TURNS / visits).clamp(1, most) * LANES as usize;
+        self.visits[phase as usize] += tasks.len() as u64 * visits as u64;
+        for first in tasks.clone().step_by(per_workgroup) {
+            let (end, number) = (tasks.end.min(first + per_workgroup), self.workgroups.len());
+            let (first_task, end_task) = (first as u32, end as u32);
+            self.workgroups.push(TableWorkgroup {
+                first_task,
+                end_task,
+                visits: LANES + phase as u32,
+                ..work
+            });
+            match self.dispatches.last_mut() {
+                Some((_, open)) if self.steps_left > 0 && open.len() < MAX_WORKGROUPS => {
+                    open.end += 1
+                }
+                _ => {
+                    self.dispatches.push((phase, number..number + 1));
+                    self.steps_left = self.steps_per_dispatch;
+                }
+            }
+            let turns = u64::from(end_task - first_task) * visits as u64;
+            self.steps_left = self.steps_left.saturating_sub(turns * STEPS_PER_PAIR);
+        }
+    }
+}
+
+/// Those of both tables, and the flags of `tables.wgsl`.
+fn cleared_cells(join: &TableJoin) -> usize {
+    join.cells(0) + join.cells(1) + join.beside(2)[0]
+}
+
+impl DeviceJoin {
+    /// Its tables lie from the cell `first` on.
+    fn new(tables: &Tables, places: &Places, join: &TableJoin, first: usize) -> Self {
+        let words = |numbers: [usize; 4]| numbers.map(|number| number as u32);
+        let second = first + join.cells(0);
+        let swept = first + cleared_cells(join);
+        let cards = usize::from(join.cards[3]);
+        Self {
+            first_states: join
+                .states
+                .each_ref()
+                .map(|states| words(states.each_ref().map(|range| range.start))),
+            axes: [0, 1].map(|half| words(join.axes(half))),
+            halves: places.halves.each_ref().map(|half| half.states),
+            widths: places.halves.each_ref().map(|half| half.windows),
+            tables: words([first, swept, swept + tables.nodes()[0] * join.swept_cells(0), second]),
+            before: words([0, 1, 2, 3].map(|seat| join.beside(seat)[0])),
+            after: words([0, 1, 2, 3].map(|seat| join.beside(seat)[1])),
+            outcomes: [places.outcomes[cards], tables.seats[3].outcomes[cards].width() as u32],
+            bins: [places.bins, tables.bins.width() as u32],
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Distrusts what the GPU returns.
+//!
+//! - A checksum, made in the workgroups and added up beside their sums, shows any change since.
+//! - The visits of each label must be those that were scheduled.
+//! - The products of a block must sum to the product of its segments' sums. That covers all the work
+//!   of the `Product` kernel, and its lists on the GPU.
+//! - The other kernels have no such shortcut, so the CPU recounts random workgroups, from lists or
+//!   tables that have never left the host.
+
+use std::hash::{BuildHasher, RandomState};
+
+use itertools::Itertools;
+
+use super::fault::Fault;
+use super::orders::Orders;
+use super::schedule::{LANES, Schedule, Source, Workgroup};
+use super::table_schedule::{Phase, Spot, TableSchedule};
+use crate::engine::device::cpu;
+use crate::engine::kernel::seats::{TableJoin, Tables};
+use crate::engine::kernel::{Label, Subtotal, Subtotals};
+use crate::watch::{Stopped, Watch};
+
+/// One workgroup in so many is recounted, as far as these steps go; and always one.
+const RECOUNT_ONE_IN: usize = 128;
+const RECOUNT_STEPS: u64 = 1 << 23;
+
+/// The totals that a sampled workgroup must report, and where.
+pub(super) struct Sample {
+    first: usize,
+    totals: Vec<u128>,
+}
+
+/// Picks the workgroups to recount, and recounts them. `words` gives those of a tile's two lists.
+pub(super) fn take_samples<Words: AsRef<[u32]>>(
+    schedule: &mut Schedule,
+    words: impl Fn(usize) -> Result<[Words; 2], Stopped>,
+    watch: &Watch,
+) -> Result<Vec<Sample>, Stopped> {
+    let workgroups = schedule.workgroups.len();
+    if workgroups == 0 || !schedule.kernel.is_sampled() {
+        return Ok(Vec::new());
+    }
+    let steps = schedule.pairs * schedule.kernel.steps() / workgroups as u64;
+    let wanted = 1 + (workgroups / RECOUNT_ONE_IN).min((RECOUNT_STEPS / steps) as usize);
+    let random = RandomState::new();
+    let picked = (0..wanted).map(|draw| random.hash_one(draw) as usize % workgroups).unique();
+    let sample = |index| {
+        schedule.sample(index);
+        let workgroup = &schedule.workgroups[index];
+        Ok(Sample {
+            first: workgroup.sample as usize,
+            totals: recount(schedule, workgroup, &words, watch)?,
+        })
+    };
+    picked.map(sample).collect()
+}
+
+/// What a workgroup should find: the sum of each bin, and then its visits.
+pub(crate) fn recount<Words: AsRef<[u32]>>(
+    schedule: &Schedule,
+    workgroup: &Workgroup,
+    words: impl Fn(usize) -> Result<[Words; 2], Stopped>,
+    watch: &Watch,
+) -> Result<Vec<u128>, Stopped> {
+    let mut found = Subtotals::default();
+    for (tile, sources) in &schedule.visited_by(workgroup).chunk_by(|source| source.tile) {
+        let unlabelled = |Source { mut block, .. }| {
+            block.label = Label { bin: 0, shift: 0 };
+            block
+        };
+        let (words, blocks) = (words(tile)?, sources.map(unlabelled).collect_vec());
+        cpu::run_blocks(
+            &schedule.kernel,
+            words.each_ref().map(Words::as_ref),
+            &blocks,
+            &mut found,
+            watch,
+        )?;
+    }
+    let bins = schedule.settings.bins as usize;
+    let mut totals = vec![0; bins + 1];
+    for (label, Subtotal { sum, visits }) in found.0 {
+        totals[label.bin as usize] += sum;
+        totals[bins] += u128::from(visits);
+    }
+    Ok(totals)
+}
+
+/// What a total adds to the checksum; `totals.wgsl` has its twin. The factor is odd, so no change to
+/// one total goes unseen. It differs from lease to lease, so stale totals do not pass either.
+pub(crate) fn checksum(total: u128, place: usize, salt: u32) -> u128 {
+    let stir = |word: u32| (word ^ (word >> 15)).wrapping_mul(0x9e37_79b1);
+    total.wrapping_mul((stir(stir(salt.wrapping_add(place as u32))) | 1).into())
+}
+
+fn corrupt<T>(what: String) -> Result<T, Fault> {
+    Err(Fault::Corrupt(what))
+}
+
+/// The totals after the checksum, if it matches them.
+fn intact<'a>(orders: Orders, totals: &'a [u128]) -> Result<&'a [u128], Fault> {
+    if totals.len() != orders.totals() {
+        return corrupt(format!(
+            "the read-back has {} totals for {}",
+            totals.len(),
+            orders.totals()
+        ));
+    }
+    let ((parts, rest), salt) = (totals.split_at(LANES as usize), orders.settings().salt);
+    let due = (LANES as usize..).zip(rest).map(|(place, &total)| checksum(total, place, salt));
+    if due.fold(0, u128::wrapping_add) != parts.iter().copied().fold(0, u128::wrapping_add) {
+        return corrupt("the read-back does not match its checksum".to_owned());
+    }
+    Ok(rest)
+}
+
+fn check_visits(visits: u128, due: u64) -> Result<(), Fault> {
+    if visits != due.into() {
+        return corrupt(format!("it counted {visits} visits where {due} were due"));
+    }
+    Ok(())
+}
+
+/// Picks the part of some joins to recount.
+pub(super) fn pick_spot(joins: &[TableJoin]) -> Spot {
+    let random = RandomState::new();
+    let join = random.hash_one(0) as usize % joins.len();
+    Spot { join, state: random.hash_one(1) as usize % joins[join].axes(1)[0] }
+}
+
+/// What the bins of a join should come to.
+pub(crate) fn recount_join(
+    tables: &Tables,
+    join: &TableJoin,
+    watch: &Watch,
+) -> Result<Vec<u128>, Stopped> {
+    let (mut cells, mut bins) =
+        (vec![0; join.cells(0) + join.cells(1)], vec![0; tables.bin_count()]);
+    cpu::seats::count(tables, join, &mut cells, &mut bins, watch).map(|_| bins)
+}
+
+/// The sums of each bin, if the totals pass every check. `sample` is the recount of the schedule's.
+pub(super) fn check_tables(
+    schedule: &TableSchedule,
+    sample: &[u128],
+    totals: &[u128],
+) -> Result<Subtotals, Fault> {
+    let (visits, bins) = intact(Orders::Tables(schedule), totals)?.split_at(Phase::ALL.len());
+    visits.iter().zip(schedule.visits).try_for_each(|(&visits, due)| check_visits(visits, due))?;
+    let (bins, reported) = bins.split_at(sample.len());
+    if reported != sample {
+        return Err(Fault::Miscount);
+    }
+    Ok(Subtotals::of_bins(bins, visits[Phase::Build as usize] as u64))
+}
+
+/// The sums of each label, if the totals pass every check.
+pub(super) fn check(
+    schedule: &Schedule,
+    samples: &[Sample],
+    totals: &[u128],
+) -> Result<Subtotals, Fault> {
+    let mut rest = intact(Orders::Lists(schedule), totals)?;
+    let reported = |sample: &Sample| &totals[sample.first..][..sample.totals.len()];
+    let wrong = samples.iter().filter(|sample| reported(sample) != sample.totals).collect_vec();
+    // A sample with too few visits was only cut short, which the visits of its label should show.
+    if wrong.iter().any(|sample| reported(sample).last() >= sample.totals.last()) {
+        return Err(Fault::Miscount);
+    }
+
+    let mut found = Subtotals::default();
+    for (label, blocks) in &schedule.labels {
+        let (sums, visits);
+        (sums, rest) = rest.split_at(schedule.settings.bins as usize);
+        (visits, rest) = (rest[0], &rest[1..]);
+        let blocks = || schedule.sources[blocks.clone()].iter().map(|source| source.block);
+        check_visits(visits, blocks().map(|block| block.pairs()).sum())?;
+        let products = blocks()
+            .map(|block| u128::from(block.held.checksum) * u128::from(block.streamed.checksum));
+        if !schedule.kernel.is_sampled() && sums[0] != products.sum() {
+            return corrupt("its products do not match the checksums of their lists".to_owned());
+        }
+        found.add(*label, 0, Subtotal { sum: 0, visits: visits as u64 });
+        (0..).zip(sums).for_each(|(bin, &sum)| found.add(*label, bin, Subtotal { sum, visits: 0 }));
+    }
+    if wrong.is_empty() { Ok(found) } else { Err(Fault::Miscount) }
+}

@@ -1,0 +1,51 @@
+//! How a user picks among the backends.
+
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use crate::backend::Backend;
+use crate::error::{Error, Result, fail};
+use crate::text::excerpt;
+
+/// Which backends to run. If there are several, they must agree.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// `gpu` on a hardware adapter, else `cpu`; `formula` if it applies and visiting is slow.
+    Auto,
+    /// Each backend that is here, applies, and would finish in about a minute.
+    All,
+    /// Exactly these.
+    These(Vec<Backend>),
+}
+
+impl From<Backend> for Choice {
+    fn from(backend: Backend) -> Self {
+        Self::These(vec![backend])
+    }
+}
+
+impl FromStr for Choice {
+    type Err = Error;
+
+    /// Reads `auto`, `all`, or a list such as `gpu,reference`.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let backend = |name: &str| match Backend::ALL.iter().find(|b| b.name() == name.trim()) {
+            Some(&backend) => Ok::<_, Error>(backend),
+            None => fail!(
+                Input,
+                "\"{}\" is no backend: use auto, all, or a list of gpu, cpu, reference and formula",
+                excerpt(name)
+            ),
+        };
+        Ok(match text.to_lowercase().as_str() {
+            "auto" => Self::Auto,
+            "all" => Self::All,
+            list => {
+                let backends: Vec<_> = list.split(',').map(backend).try_collect()?;
+                Self::These(backends.into_iter().unique().collect())
+            }
+        })
+    }
+}

@@ -1,0 +1,265 @@
+//! The front door: runs each chosen backend and method, times it, and compares the results.
+
+use std::{num::NonZeroUsize, sync::Arc};
+
+use itertools::Itertools;
+use web_time::Instant;
+
+use super::choice::Choice;
+use super::hardware::Hardware;
+use super::options::Options;
+use super::platform::{self, Cards, Pool, ThisMachine};
+use super::runs::{Counted, Runner};
+use super::selection::Selector;
+use super::{checkpoint, cores};
+use crate::backend::Backend;
+use crate::engine::count::{Costs, Countable, Identity, Job, Saved, settle};
+use crate::engine::device::adapter::Adapter;
+use crate::engine::device::peak::Peak;
+use crate::engine::outcome::{LeftOut, Outcome, Share};
+use crate::error::{Error, Mend, Problem, Result, Setting, fail};
+use crate::watch::Watch;
+
+/// Answers [`Job`]s. It opens a GPU when a job first needs it, and keeps it warm for the next.
+pub struct Counter {
+    options: Options,
+    hardware: Arc<dyn Hardware>,
+    pool: Arc<Pool>,
+    cards: Cards,
+}
+
+impl Counter {
+    /// The most threads that may be asked for.
+    pub const MAX_THREADS: usize = 1024;
+
+    /// Starts the host's threads.
+    ///
+    /// # Errors
+    /// If there are too many to start.
+    pub fn new(options: Options) -> Result<Self, Error> {
+        Self::on(Arc::new(ThisMachine), options)
+    }
+
+    pub(super) fn on(hardware: Arc<dyn Hardware>, options: Options) -> Result<Self, Error> {
+        let threads = options.threads.or_else(|| std::thread::available_parallelism().ok());
+        let threads = threads.map_or(1, NonZeroUsize::get);
+        if options.threads.is_some() && threads > Self::MAX_THREADS {
+            fail!(
+                Limit,
+                "{threads} threads are over the limit of {}; ask for fewer",
+                Self::MAX_THREADS
+            );
+        }
+        let pool = Arc::new(platform::start_pool(threads)?);
+        Ok(Self {
+            cards: Cards::new(Arc::clone(&hardware), Arc::clone(&pool)),
+            options,
+            hardware,
+            pool,
+        })
+    }
+
+    /// Runs the chosen backends on a job. A browser has only [`Self::count_async`].
+    ///
+    /// # Errors
+    /// At once, if a backend does not apply or is past a limit. Later, if every device fails, the
+    /// backends disagree or the count is stopped.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn count<J: Job>(
+        &mut self,
+        job: &J,
+        choice: impl Into<Choice>,
+    ) -> Result<Outcome<J::Answer>, Error>
+    where
+        J::Answer: Send,
+    {
+        self.count_checked(job, choice).map_err(Problem::into_error)
+    }
+
+    /// As [`Self::count`], with errors that carry data.
+    ///
+    /// # Errors
+    /// The same.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn count_checked<J: Job<Answer: Send>>(
+        &mut self,
+        job: &J,
+        choice: impl Into<Choice>,
+    ) -> Result<Outcome<J::Answer>> {
+        pollster::block_on(self.count_async(job, choice))
+    }
+
+    /// The same count, for a browser's worker, where it awaits the GPU. Anywhere else it blocks.
+    ///
+    /// # Errors
+    /// As for [`Self::count`], with data.
+    pub async fn count_async<J: Job<Answer: Send>>(
+        &mut self,
+        job: &J,
+        choice: impl Into<Choice>,
+    ) -> Result<Outcome<J::Answer>> {
+        platform::get_ready().await;
+        let (watch, shard) = (self.options.watch(), self.options.shard);
+        let (mut counts, left_out) = self
+            .run_all(job, &choice.into(), &watch)
+            .await
+            .map_err(|problem| self.with_checkpoint(problem))?;
+        // A job that turns out to have no answer says why; its sums need not agree.
+        let answer =
+            self.pool.install(|| settle(job, &counts[0].tally.sums, shard.is_none(), &watch))?;
+        check_agreement(&counts)?;
+        let Counted { run, record, .. } = &mut counts[0];
+        let share = shard.and(record.take()).map(|record| Share {
+            record,
+            backend: run.backend,
+            device: run.device.clone(),
+            time: run.time,
+            retries: run.retries,
+        });
+        Ok(Outcome {
+            answer,
+            runs: counts.into_iter().map(|counted| counted.run).collect(),
+            left_out,
+            share,
+            is_merged: false,
+        })
+    }
+
+    /// Measures the most that an adapter can do, or else this counter's threads. It takes about a
+    /// quarter of a second.
+    ///
+    /// # Errors
+    /// If the adapter fails.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn peak(&self, adapter: Option<&Adapter>) -> Result<Peak> {
+        pollster::block_on(self.peak_async(adapter))
+    }
+
+    /// As [`Self::count_async`] is to a count.
+    ///
+    /// # Errors
+    /// If the adapter fails.
+    pub async fn peak_async(&self, adapter: Option<&Adapter>) -> Result<Peak> {
+        let Some(adapter) = adapter else { return Ok(cores::peak(&self.pool).await) };
+        platform::peak_of_card(self.hardware.as_ref(), adapter)
+            .await
+            .map_err(|fault| Error::Device(format!("{adapter} failed: {fault}")).into())
+    }
+
+    /// Does some work with this method in place of its own, if there is one.
+    pub(crate) async fn by_method<T>(
+        &mut self,
+        method: Option<&str>,
+        work: impl AsyncFnOnce(&mut Self) -> T,
+    ) -> T {
+        let own = self.options.method.clone();
+        self.options.method = method.map(str::to_owned).or(own.clone());
+        let result = work(self).await;
+        self.options.method = own;
+        result
+    }
+
+    /// A count that was stopped has saved all that it had done.
+    fn with_checkpoint(&self, problem: Problem) -> Problem {
+        match (problem.cause(), &self.options.checkpoint) {
+            (Error::Interrupted(_), Some(path)) => problem.reworded(|cause| {
+                format!("{cause} and saved in {}; the same command resumes", path.display())
+            }),
+            _ => problem,
+        }
+    }
+
+    async fn run_all(
+        &mut self,
+        job: &dyn Countable,
+        choice: &Choice,
+        watch: &Watch,
+    ) -> Result<(Vec<Counted>, Vec<LeftOut>)> {
+        let Self { options, hardware, pool, cards } = self;
+        check_one_count(options, choice)?;
+        let (path, shard) = (options.checkpoint.as_deref(), options.shard_or_whole());
+        let saved = path.map(|path| checkpoint::load(path, job, shard)).transpose()?.flatten();
+        let resumed = saved.is_some();
+        let record = saved.and_then(Saved::into_record);
+        let method = path.zip(record.as_ref()).map(|(path, record)| {
+            record.method(job).map_err(|cause| checkpoint::refusal(path, cause))
+        });
+
+        let started = Instant::now();
+        let mut selector =
+            Selector::new(Costs::new(job, watch), options, hardware.as_ref(), method.transpose()?)?;
+        let picks = pool
+            .install(|| selector.select(choice).map_err(|problem| selector.costs.advise(problem)));
+        let estimating = started.elapsed().saturating_sub(selector.search_time);
+        let is_refused =
+            picks.as_ref().is_err_and(|problem| !matches!(problem.cause(), Error::Interrupted(_)));
+        if let Some(path) = path.filter(|_| !resumed && !is_refused) {
+            // Planning can take long, and a bad path should not wait for it.
+            checkpoint::save(path, &Identity::of(job, shard).to_json())?;
+        }
+
+        let mut runner =
+            Runner { options, pool, cards, watch, selector, record, planning: Vec::new() };
+        let mut counts = Vec::new();
+        for pick in picks? {
+            let mut counted = runner.run(pick).await?;
+            if counted.record.is_some() {
+                counted.run.time += estimating;
+                counted.run.phases.prepare += estimating;
+            }
+            counted.run.resumed = resumed;
+            counts.push(counted);
+        }
+        Ok((counts, runner.selector.left_out))
+    }
+}
+
+fn check_one_count(options: &Options, choice: &Choice) -> Result<()> {
+    let one_backend = match choice {
+        Choice::These(backends) => backends.len() == 1,
+        _ => *choice == Choice::Auto,
+    };
+    if options.checkpoint.is_some() && !one_backend {
+        fail!(
+            Input,
+            [Backend::Gpu, Backend::Cpu].map(Mend::UseBackend),
+            "a checkpoint follows one count"
+        );
+    }
+    if (options.checkpoint.is_some() || options.shard.is_some()) && options.compares_methods() {
+        fail!(Input, [Mend::Change(Setting::Method)], "a shard or a checkpoint follows one method");
+    }
+    Ok(())
+}
+
+fn check_agreement(counts: &[Counted]) -> Result<()> {
+    for (a, b) in counts.iter().tuple_windows() {
+        if let Some((x, y)) = a.tally.sums.iter().zip(&b.tally.sums).find(|(x, y)| x != y) {
+            let [a, b] = [&a.run, &b.run].map(|run| format!("{} on {}", run.method, run.backend));
+            fail!(
+                Disagreement,
+                [Mend::Verify],
+                "the counts disagree, so trust neither: {a} found {x} where {b} found {y}"
+            );
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::count::Tally;
+    use crate::engine::outcome::Run;
+
+    #[test]
+    fn one_differing_sum_is_a_disagreement() {
+        let counts = [7, 7, 8].map(|last| Counted {
+            run: Run::on(Backend::Cpu, "join", String::new(), None),
+            tally: Tally::unvisited(vec![5.into(), last.into()]),
+            record: None,
+        });
+        assert_eq!(check_agreement(&counts[..2]), Ok(()));
+        assert!(matches!(check_agreement(&counts).unwrap_err().cause(), Error::Disagreement(_)));
+    }
+}

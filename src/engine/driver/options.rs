@@ -1,0 +1,80 @@
+//! The settings of a counter, and what it tells its caller as it goes.
+
+use std::{
+    num::NonZeroUsize,
+    path::PathBuf,
+    sync::{Arc, atomic::AtomicBool},
+};
+
+use crate::engine::count::{Progress, Shard};
+use crate::engine::device::Fault;
+use crate::engine::device::adapter::Adapter;
+use crate::watch::{Observer, Stage, Watch};
+
+/// How a [`Counter`](crate::Counter) works. Start from `Options::default()` and set what you need.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// An adapter's number in [`adapters`](crate::adapters) or part of its name; a list of those, to
+    /// share each count among them; or `all`.
+    pub adapter: Option<String>,
+    /// The name of a method, or `all` to compare those that apply. By default, the quickest.
+    pub method: Option<String>,
+    /// Host threads; one a core by default.
+    pub threads: Option<NonZeroUsize>,
+    /// Count only this share.
+    pub shard: Option<Shard>,
+    /// Save the count here as it goes, and resume from it.
+    pub checkpoint: Option<PathBuf>,
+    /// Lift the limit of about an hour.
+    pub force: bool,
+    /// Set this to make a count save its checkpoint and stop, within a second.
+    pub stop: Arc<AtomicBool>,
+    /// Called as `gpu` or `cpu` starts to visit layouts, and then a few times a second.
+    pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    /// Called with everything else that is worth showing, from any thread.
+    pub events: Option<Arc<dyn Fn(Event) + Send + Sync>>,
+}
+
+/// Something that happened during a count.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Event {
+    /// So much of a stage is done, from 0 to 1. This can come thousands of times a second.
+    Stage(Stage, f64),
+    /// An adapter failed, and its work is being done again.
+    #[non_exhaustive]
+    Fault {
+        /// Which.
+        adapter: Adapter,
+        /// How.
+        fault: Fault,
+        /// Whether it takes no further part in the count.
+        retired: bool,
+    },
+    /// Something about the machine that the user should know.
+    Note(String),
+}
+
+impl Options {
+    pub(super) fn tell(&self, event: Event) {
+        if let Some(events) = &self.events {
+            events(event);
+        }
+    }
+
+    pub(super) fn watch(&self) -> Watch {
+        let observer = self.events.clone().map(|events| {
+            Arc::new(move |stage, done| events(Event::Stage(stage, done))) as Observer
+        });
+        Watch::new(Arc::clone(&self.stop), observer)
+    }
+
+    pub(super) fn compares_methods(&self) -> bool {
+        self.method.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("all"))
+    }
+
+    pub(super) fn shard_or_whole(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+}

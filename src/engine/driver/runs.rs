@@ -1,0 +1,138 @@
+//! Makes the runs of one job: plans each, drives it on its backend, and times it.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use itertools::Itertools;
+use web_time::Instant;
+
+use super::journal::{Journal, lock};
+use super::options::Options;
+use super::platform::{Cards, Pool};
+use super::selection::{Pick, Selector};
+use super::{checkpoint, cores};
+use crate::backend::Backend;
+use crate::engine::count::{Count, Record, Tally};
+use crate::engine::outcome::{LeftOut, Run};
+use crate::error::{Error, Problem, Result};
+use crate::watch::{Stage, Watch};
+
+/// One run, and what it found. Only a run on `gpu` or `cpu` has a record.
+pub(super) struct Counted {
+    pub(super) run: Run,
+    pub(super) tally: Tally,
+    pub(super) record: Option<Record>,
+}
+
+/// Why the GPUs did not finish a count.
+pub(super) struct Failure {
+    pub(super) problem: Problem,
+    /// Whether none of them could even be opened and given its shaders.
+    pub(super) never_began: bool,
+}
+
+pub(super) struct Runner<'a> {
+    pub(super) options: &'a Options,
+    pub(super) pool: &'a Pool,
+    pub(super) cards: &'a mut Cards,
+    pub(super) watch: &'a Watch,
+    pub(super) selector: Selector<'a>,
+    /// What the checkpoint held.
+    pub(super) record: Option<Record>,
+    /// How long each method's plan took. Runs that share a plan are each charged for it.
+    pub(super) planning: Vec<(&'static str, Duration)>,
+}
+
+impl Runner<'_> {
+    pub(super) async fn run(&mut self, pick: Pick) -> Result<Counted> {
+        let Pick { backend, method, .. } = pick;
+        if method.backend.is_some() {
+            let (started, costs) = (Instant::now(), &mut self.selector.costs);
+            let tally = self.pool.install(|| costs.count(method))?;
+            let mut run = Run::on(
+                backend,
+                method.name,
+                cores::in_words(1),
+                (backend != Backend::Formula).then_some(tally.visited),
+            );
+            (run.time, run.phases.kernel) = (started.elapsed(), started.elapsed());
+            return Ok(Counted { run, tally, record: None });
+        }
+        let (mut run, record) = match self.record.take_if(|record| record.is_finished()) {
+            // Nothing is planned, opened or written, so the file may well be read-only.
+            Some(record) => {
+                (Run::on(backend, method.name, self.device_in_words(backend)?, Some(0)), record)
+            }
+            None => self.visit(pick).await?,
+        };
+        let tally = record.tally(self.selector.costs.job)?.clone();
+        run.visited = Some(tally.visited);
+        Ok(Counted { run, tally, record: Some(record) })
+    }
+
+    async fn visit(&mut self, pick: Pick) -> Result<(Run, Record)> {
+        let (started, method, costs) = (Instant::now(), pick.method, &mut self.selector.costs);
+        let plan = self.pool.install(|| costs.plan(method))?;
+        self.planning.push((method.name, started.elapsed()));
+        let count = match self.options.checkpoint.as_ref().zip(self.record.take()) {
+            Some((path, record)) => Count::restore(record, method, plan)
+                .map_err(|cause| checkpoint::refusal(path, cause))?,
+            None => Count::start(costs.job, self.options.shard_or_whole(), method, plan),
+        };
+        let count = Arc::new(Mutex::new(count));
+        let mut journal = Journal::open(self.options, &count)?;
+        let run = self.drive(pick, &count, &mut journal).await;
+        let mut run = journal.close(&count, run)?;
+
+        let planning: Duration = self
+            .planning
+            .iter()
+            .filter(|(name, _)| *name == method.name)
+            .map(|&(_, time)| time)
+            .sum();
+        run.time += planning;
+        run.phases.prepare += planning;
+        let count = lock(&count);
+        Ok((Run { operations: count.operations, ..run }, count.record()))
+    }
+
+    async fn drive(
+        &mut self,
+        pick: Pick,
+        count: &Arc<Mutex<Count>>,
+        journal: &mut Journal<'_>,
+    ) -> Result<Run> {
+        if pick.backend == Backend::Gpu {
+            match self
+                .cards
+                .run(&self.selector.adapters()?, count, pick.method, journal, self.options)
+                .await
+            {
+                Ok(mut run) => {
+                    run.phases.start_up += std::mem::take(&mut self.selector.search_time);
+                    return Ok(run);
+                }
+                Err(Failure { problem, never_began: true })
+                    if pick.may_fall_back && matches!(problem.cause(), Error::Device(_)) =>
+                {
+                    self.selector.left_out.push(LeftOut {
+                        backend: Backend::Gpu,
+                        reason: problem.cause().to_string(),
+                    });
+                }
+                Err(failure) => return Err(failure.problem),
+            }
+        }
+        let watch = self.watch.begin(Stage::Counting);
+        self.pool.install(|| cores::run(count, pick.method, journal, &watch))
+    }
+
+    fn device_in_words(&mut self, backend: Backend) -> Result<String> {
+        Ok(match backend {
+            Backend::Gpu => self.selector.adapters()?.iter().join("; "),
+            _ => cores::in_words(self.pool.install(rayon::current_num_threads)),
+        })
+    }
+}

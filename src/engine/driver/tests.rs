@@ -1,0 +1,353 @@
+//! Faults, several cards and the choices of `auto`, on fake cards.
+
+use std::{
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicUsize, Ordering::SeqCst},
+    },
+    time::Duration,
+};
+
+use itertools::Itertools;
+
+use super::choice::Choice;
+use super::hardware::Hardware;
+use super::{Counter, Event, Options};
+use crate::backend::Backend;
+use crate::bingo::Goal;
+use crate::bingo::{Card, Game};
+use crate::bridge::Script;
+use crate::counts::deals::Deck;
+use crate::engine::count::job::Job;
+use crate::engine::device::adapter::{Adapter, AdapterKind, Adapters};
+use crate::engine::device::gpu::fake::{self, Cue, Usage};
+use crate::engine::device::{Fault, Gpu};
+use crate::engine::outcome::Outcome;
+use crate::error::{Error, Result};
+
+/// What a card does with each lease, and how often it can be opened.
+type Conduct = (fn(usize) -> Cue, usize);
+
+const SOUND: Conduct = (|_| Cue::Sound, usize::MAX);
+
+struct Rig {
+    adapters: Adapters,
+    cards: Vec<(Conduct, AtomicUsize, Arc<Usage>)>,
+    /// Each fault, and whether it retired its card.
+    faults: Mutex<Vec<(Fault, bool)>>,
+}
+
+impl Hardware for Rig {
+    fn adapters(&self) -> &Adapters {
+        &self.adapters
+    }
+
+    fn open(&self, adapter: &Adapter) -> std::result::Result<Gpu, Fault> {
+        let ((cues, most), opened, usage) = &self.cards[adapter.number];
+        match opened.fetch_add(1, SeqCst) < *most {
+            true => Ok(fake::open(adapter, *cues, Arc::clone(usage))),
+            false => Err(Fault::Lost("it cannot be opened".to_owned())),
+        }
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_millis(400)
+    }
+}
+
+impl Rig {
+    fn of(kind: AdapterKind, cards: &[Conduct]) -> Arc<Self> {
+        let adapter = |number| {
+            let mut adapter = Adapter::fake(&format!("card {number}"), kind);
+            adapter.number = number;
+            adapter
+        };
+        Arc::new(Self {
+            adapters: Adapters { list: (0..cards.len()).map(adapter).collect(), note: None },
+            cards: cards.iter().map(|&conduct| (conduct, 0.into(), Arc::default())).collect(),
+            faults: Mutex::default(),
+        })
+    }
+
+    /// Software adapters start with the smallest leases, so small jobs have several.
+    fn new(cards: &[Conduct]) -> Arc<Self> {
+        Self::of(AdapterKind::Software, cards)
+    }
+
+    fn count_with<J: Job<Answer: Send>>(
+        self: &Arc<Self>,
+        job: &J,
+        choice: Choice,
+        mut options: Options,
+    ) -> Result<Outcome<J::Answer>, Error> {
+        let rig = Arc::clone(self);
+        options.events = Some(Arc::new(move |event| {
+            if let Event::Fault { fault, retired, .. } = event {
+                rig.faults.lock().unwrap().push((fault, retired));
+            }
+        }));
+        Counter::on(Arc::clone(self) as _, options)?.count(job, choice)
+    }
+
+    /// On all the cards together.
+    fn count<J: Job<Answer: Send>>(self: &Arc<Self>, job: &J) -> Result<Outcome<J::Answer>, Error> {
+        let adapter = Some((0..self.cards.len()).join(","));
+        self.count_with(job, Backend::Gpu.into(), Options { adapter, ..Options::default() })
+    }
+
+    /// Checks the answer and the visits against `cpu`, and returns the retries.
+    fn retries<J: Job<Answer: Send + PartialEq>>(self: &Arc<Self>, job: &J) -> u64 {
+        let expected = self.count_with(job, Backend::Cpu.into(), Options::default()).unwrap();
+        let Outcome { answer, runs, .. } = self.count(job).unwrap();
+        assert!(answer == expected.answer);
+        assert_eq!(runs[0].visited, expected.runs[0].visited);
+        assert_eq!(
+            runs[0].devices.iter().map(|part| part.visited).sum::<Option<_>>(),
+            runs[0].visited
+        );
+        runs[0].retries
+    }
+
+    fn faults(&self) -> Vec<(Fault, bool)> {
+        self.faults.lock().unwrap().clone()
+    }
+
+    fn usage(&self, read: fn(&Usage) -> &AtomicUsize) -> usize {
+        read(&self.cards[0].2).load(SeqCst)
+    }
+}
+
+/// Is sound, except with the leases whose numbers match.
+macro_rules! failing {
+    ($($leases:pat => $cue:expr),+) => {
+        ((|lease| match lease { $($leases => $cue,)+ _ => Cue::Sound }) as fn(usize) -> Cue, usize::MAX)
+    };
+}
+
+fn deck(cards: u32) -> Deck {
+    Deck::new(&[cards; 4], &[cards; 4], &[5]).unwrap()
+}
+
+fn bingo() -> Game {
+    let goal = Goal { lines: 2.try_into().unwrap(), ..Goal::default() };
+    Game::new(Card::Square { size: 5, free: false }, goal, 75, 1).unwrap()
+}
+
+fn script(text: &str) -> Script {
+    text.parse().unwrap()
+}
+
+#[test]
+fn one_fault_of_any_kind_costs_one_retry() {
+    let conducts: [Conduct; 8] = [
+        failing!(1 => Cue::Flip(0)),
+        failing!(1 => Cue::Flip(257)),
+        failing!(0 => Cue::Flip(usize::MAX)),
+        failing!(1 => Cue::SpoilLists),
+        failing!(1 => Cue::Miscount),
+        failing!(1 => Cue::Lose),
+        failing!(1 => Cue::Hang),
+        failing!(1 => Cue::Panic),
+    ];
+    for (number, conduct) in conducts.into_iter().enumerate() {
+        let rig = Rig::new(&[conduct]);
+        assert_eq!(rig.retries(&deck(15)), 1, "{number}");
+        assert!(matches!(rig.faults()[..], [(_, false)]));
+    }
+    let question = script("hcp(north) > 11 action average hcp(south), average hcp(east)");
+    for conduct in [failing!(1 => Cue::Flip(usize::MAX)), failing!(1 => Cue::Lose)] {
+        assert_eq!(
+            [Rig::new(&[conduct]).retries(&bingo()), Rig::new(&[conduct]).retries(&question)],
+            [1, 1]
+        );
+    }
+}
+
+#[test]
+fn tables_are_guarded_and_uploaded_once() {
+    let four_seats = script(
+        "shape(north, any 4432) and shape(east, any 4333) and shape(south, 5332 + 3532)
+        and hcp(north) > 14 and hcp(east) > 7 and losers(south) < 9 and losers(west) > 8",
+    );
+    for conduct in [
+        failing!(0 => Cue::Flip(usize::MAX)),
+        failing!(0 => Cue::Flip(256)),
+        failing!(0 => Cue::Lose),
+    ] {
+        assert_eq!(Rig::new(&[conduct]).retries(&four_seats), 1);
+    }
+    let rig = Rig::new(&[failing!(0 => Cue::Miscount)]);
+    assert!(matches!(rig.count(&four_seats), Err(Error::Device(_))));
+    assert_eq!(rig.faults(), [(Fault::Miscount, true)]);
+
+    let four_seats = script(include_str!("../../../examples/takeout-double.dl"));
+    let (one, two) = (Rig::new(&[SOUND]), Rig::new(&[SOUND; 2]));
+    assert_eq!(one.count(&four_seats).unwrap().runs[0].method, "seats");
+    assert_eq!(two.retries(&four_seats), 0);
+    let [leases, uploaded] =
+        [one.usage(|usage| &usage.leases), one.usage(|usage| &usage.uploaded_words)];
+    assert!(leases > 4 && uploaded < 1_000_000, "{leases} leases, {uploaded} words");
+}
+
+#[test]
+fn a_product_that_is_wrong_anywhere_is_caught() {
+    assert_eq!(Rig::new(&[failing!(0 => Cue::MiscountUnseen)]).retries(&deck(15)), 1);
+}
+
+#[test]
+fn the_other_cards_go_on_without_one_that_keeps_failing() {
+    let slow: Conduct =
+        (|_| (std::thread::sleep(Duration::from_millis(30)), Cue::Sound).1, usize::MAX);
+    let cases: [(Conduct, usize); 7] = [
+        ((|_| Cue::Flip(3), usize::MAX), 3),
+        ((|_| Cue::Miscount, usize::MAX), 1),
+        ((|_| Cue::SpoilLists, usize::MAX), 1),
+        ((|_| Cue::Lose, 1), 2),
+        ((|_| Cue::Hang, 1), 2),
+        (failing!(0 => Cue::Stick), 1),
+        ((SOUND.0, 0), 1),
+    ];
+    for (conduct, faults) in cases {
+        let rig = Rig::new(&[conduct, slow]);
+        rig.retries(&bingo());
+        // The sound card may finish before the other has used up its chances.
+        let retired = rig.faults().into_iter().map(|(_, retired)| retired).collect_vec();
+        assert!((1..=faults).contains(&retired.len()));
+        assert_eq!(retired.contains(&true), retired.len() == faults, "{:?}", rig.faults());
+    }
+}
+
+#[test]
+fn a_failed_recount_takes_back_what_the_card_did_before() {
+    let (rig, folder) = (
+        Rig::new(&[failing!(0 => Cue::MiscountUnseen, 1 => Cue::Miscount)]),
+        tempfile::tempdir().unwrap(),
+    );
+    let path = folder.path().join("saved");
+    let options = Options { checkpoint: Some(path.clone()), ..Options::default() };
+    assert!(matches!(
+        rig.count_with(&bingo(), Backend::Gpu.into(), options),
+        Err(Error::Device(_))
+    ));
+    assert_eq!(rig.faults(), [(Fault::Miscount, true)]);
+    assert!(
+        std::fs::read_to_string(path).unwrap().contains(r#""next":"0","ahead":[],"visited":"0""#)
+    );
+}
+
+#[test]
+fn sound_cards_share_a_count() {
+    let rig = Rig::new(&[SOUND; 3]);
+    assert_eq!(rig.retries(&deck(22)), 0);
+    assert!(rig.cards.iter().all(|(.., usage)| usage.leases.load(SeqCst) > 0));
+}
+
+#[test]
+fn when_the_last_card_fails_the_count_is_saved_and_resumes() {
+    for conduct in [
+        failing!(1.. => Cue::Flip(3)),
+        failing!(1.. => Cue::Lose),
+        failing!(1.. => Cue::Hang),
+        failing!(2.. => Cue::Stick),
+        failing!(0 => Cue::MiscountUnseen, 1 => Cue::Miscount),
+    ] {
+        let (rig, folder) = (Rig::new(&[conduct]), tempfile::tempdir().unwrap());
+        let options =
+            Options { checkpoint: Some(folder.path().join("saved")), ..Options::default() };
+        let count = |backend: Backend| rig.count_with(&bingo(), backend.into(), options.clone());
+        assert!(
+            matches!(count(Backend::Gpu), Err(Error::Device(message)) if message.contains("saved in"))
+        );
+        assert!(rig.faults().last().unwrap().1);
+        let whole = rig.count_with(&bingo(), Backend::Formula.into(), Options::default());
+        let resumed = count(Backend::Cpu).unwrap();
+        assert_eq!(
+            (resumed.answer, resumed.runs[0].visited),
+            (whole.unwrap().answer, Some(1 << 25))
+        );
+    }
+}
+
+#[test]
+fn a_stop_does_not_wait_for_a_driver() {
+    let (rig, mut options) = (Rig::new(&[failing!(0 => Cue::Stick)]), Options::default());
+    let (stop, usage) = (Arc::clone(&options.stop), Arc::clone(&rig.cards[0].2));
+    options.progress = Some(Arc::new(move |_| stop.store(usage.leases.load(SeqCst) > 0, SeqCst)));
+    assert!(matches!(
+        rig.count_with(&bingo(), Backend::Gpu.into(), options),
+        Err(Error::Interrupted(_))
+    ));
+    // It left before the card was given up as hung.
+    assert_eq!(rig.faults(), []);
+}
+
+#[test]
+fn a_bad_clock_is_not_believed() {
+    let conducts: [Conduct; 2] =
+        [(|_| Cue::Clock(Duration::ZERO), 1), (|_| Cue::Clock(Duration::MAX), 1)];
+    for conduct in conducts {
+        let rig = Rig::new(&[conduct]);
+        let run = rig.count(&deck(17)).unwrap().runs.remove(0);
+        assert!(!run.phases.timestamps && run.phases.kernel <= run.time);
+        // No dispatch is smaller than a quarter of the first, even if the host's clock is slow too.
+        assert!(rig.usage(|usage| &usage.dispatches) as u128 <= 2 * (run.visited.unwrap() >> 23));
+    }
+}
+
+#[test]
+fn lists_stay_on_the_card_until_it_is_full() {
+    let rig = Rig::new(&[SOUND]);
+    assert_eq!(rig.retries(&deck(20)), 0);
+    // Its 6,181 joins have 4.7 million entries between them.
+    assert!(rig.usage(|usage| &usage.uploaded_words) < 150_000);
+    assert_eq!(Rig::new(&[SOUND]).retries(&deck(24)), 0);
+}
+
+#[test]
+fn a_script_is_compiled_once_and_reduced_on_the_card() {
+    let averages =
+        (0..30).map(|n| format!("average hcp(north) / {} + spades(south)", n + 1)).join(", ");
+    let rig = Rig::new(&[SOUND]);
+    let job = script(&format!(
+        "hcp(north) > 20 action {averages}, frequency (hcp(north) * spades(north), 0, 990)"
+    ));
+    let (adapter, method) = (Some("0".to_owned()), Some("halves".to_owned()));
+    let options = Options { adapter, method, ..Options::default() };
+    rig.count_with(&job, Backend::Gpu.into(), options).unwrap();
+    assert_eq!(rig.usage(|usage| &usage.shaders), 1);
+    assert!(rig.usage(|usage| &usage.totals_read) < rig.usage(|usage| &usage.leases) * 1000);
+}
+
+#[test]
+fn auto_prefers_hardware_unless_it_cannot_be_opened_or_is_much_slower() {
+    use AdapterKind::{Discrete, Software};
+    let chosen = |kind, conduct, job: &Script, adapter: Option<&str>| {
+        let options = Options { adapter: adapter.map(str::to_owned), ..Options::default() };
+        let outcome = Rig::of(kind, &[conduct]).count_with(job, Choice::Auto, options);
+        outcome.map(|outcome| (outcome.runs[0].backend, outcome.left_out.len())).ok()
+    };
+    let (small, unopenable) = (script("hcp(north) > 20"), (SOUND.0, 0));
+    let averages = (1..400).map(|n| format!("average hcp(north) * spades(north) % {n}")).join(", ");
+    let slow_to_compile = script(&format!("hcp(north) > 33 action {averages}"));
+    assert_eq!(chosen(Discrete, SOUND, &small, None), Some((Backend::Gpu, 0)));
+    assert_eq!(chosen(Software, SOUND, &small, None), Some((Backend::Cpu, 0)));
+    assert_eq!(chosen(Software, SOUND, &small, Some("0")), Some((Backend::Gpu, 0)));
+    assert_eq!(chosen(Discrete, unopenable, &small, None), Some((Backend::Cpu, 1)));
+    assert_eq!(chosen(Discrete, unopenable, &small, Some("0")), None);
+    assert_eq!(chosen(Discrete, SOUND, &slow_to_compile, None), Some((Backend::Cpu, 0)));
+}
+
+#[test]
+fn auto_never_refuses_what_cpu_accepts() {
+    // On so many threads the processor is much the quicker, and only it is within the limit.
+    let mut options =
+        Options { threads: 64.try_into().ok(), shard: "1/1".parse().ok(), ..Options::default() };
+    options.stop.store(true, SeqCst);
+    let rig = Rig::of(AdapterKind::Integrated, &[SOUND]);
+    let count =
+        |choice, options: &Options| rig.count_with(&deck(90), choice, options.clone()).map(drop);
+    assert!(matches!(count(Backend::Gpu.into(), &options), Err(Error::Limit(_))));
+    assert!(matches!(count(Choice::Auto, &options), Err(Error::Interrupted(_))));
+    options.threads = 1.try_into().ok();
+    assert!(matches!(count(Choice::Auto, &options), Err(Error::Limit(_))));
+}

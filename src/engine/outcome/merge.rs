@@ -1,0 +1,80 @@
+//! Adds up the shares of a count.
+
+use itertools::Itertools;
+
+use super::runs::{Outcome, Run};
+use super::share::Share;
+use crate::engine::count::{Job, Tally, settle};
+use crate::error::{Error, Problem, Result, fail};
+use crate::text::excerpt;
+use crate::watch::Watch;
+
+/// Adds up all the shares of a job, in any order.
+///
+/// # Errors
+/// If a shard is missing, repeated, or belongs to another job.
+pub fn merge<J: Job>(job: &J, shares: &[Share]) -> Result<Outcome<J::Answer>, Error> {
+    add_up(job, shares).map_err(Problem::into_error)
+}
+
+pub(crate) fn add_up<J: Job>(job: &J, shares: &[Share]) -> Result<Outcome<J::Answer>> {
+    let (mut total, mut runs) = (Tally::zero(job.bins()), Vec::new());
+    let shares = shares.iter().sorted_by_key(|share| share.shard().index).collect_vec();
+    for share in &shares {
+        let part = share.tally(job)?;
+        total.sums.iter_mut().zip(&part.sums).for_each(|(sum, part)| *sum += part);
+        let run = Run::on(
+            share.backend,
+            &share.record.method.name,
+            share.device.clone(),
+            Some(part.visited),
+        );
+        runs.push(Run { time: share.time, retries: share.retries, ..run });
+    }
+    check_complete(&shares)?;
+    let answer = settle(job, &total.sums, true, &Watch::default())?;
+    Ok(Outcome { answer, runs, left_out: Vec::new(), share: None, is_merged: true })
+}
+
+/// The shares are in order.
+fn check_complete(shares: &[&Share]) -> Result<()> {
+    let Some(first) = shares.first() else {
+        fail!(Input, "there are no shards to merge; name their files");
+    };
+    for (a, b) in shares.iter().tuple_windows() {
+        if a.record.method != b.record.method {
+            let [a, b] = [a, b].map(|share| {
+                let method = &share.record.method;
+                format!(
+                    "shard {} by {} (version {})",
+                    share.shard(),
+                    excerpt(&method.name),
+                    method.version
+                )
+            });
+            fail!(
+                Input,
+                "the shards do not match: {a}, and {b}; count them all by one method, by naming it"
+            );
+        }
+        if (a.shard().count, a.record.extent) != (b.shard().count, b.record.extent) {
+            let (a, b) = (a.shard(), b.shard());
+            fail!(Input, "shards {a} and {b} do not match: they cut the job in different ways");
+        }
+        if a.shard() == b.shard() {
+            fail!(Input, "shard {} is repeated; give each once", a.shard());
+        }
+    }
+    let count = first.shard().count;
+    let missing = count - shares.len() as u64;
+    if missing > 0 {
+        let absent = |index: &u64| shares.binary_search_by_key(index, |s| s.shard().index).is_err();
+        let named = (1..=count).filter(absent).take(10).map(|k| format!("{k}/{count}")).join(", ");
+        let more = if missing > 10 { ", …" } else { "" };
+        fail!(
+            Input,
+            "missing {missing} of {count} shards: {named}{more}; run them and merge again"
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,3 @@
+//! Requests.
+mod any_job;
+pub use any_job::AnyJob;
