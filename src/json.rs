@@ -2,9 +2,22 @@
 
 use std::{fmt::Display, str::FromStr};
 
-use num_rational::BigRational;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-use serde_json::Value;
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+/// A key that is `null` when it has no value. `skip_serializing_none` leaves out a plain `Option`.
+pub(crate) type MaybeNull<T> = Option<T>;
+
+/// The answer to a job that gives one number.
+#[skip_serializing_none]
+#[derive(Default, Serialize, TS)]
+#[ts(optional_fields)]
+pub(crate) struct PlainCount {
+    pub(crate) count: String,
+    pub(crate) undealt: Option<u32>,
+    pub(crate) tickets_per_strip: Option<u32>,
+}
 
 /// A whole number as a string, since JSON readers round numbers past 2^53.
 pub(crate) struct Decimal<T>(pub(crate) T);
@@ -21,16 +34,9 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Decimal<T> {
     }
 }
 
-/// Adds the keys of one object to another.
-pub(crate) fn extend(object: &mut Value, more: Value) {
-    if let (Value::Object(object), Value::Object(more)) = (object, more) {
-        object.extend(more);
-    }
-}
-
-/// For `serialize_with`: as [`Decimal`].
-pub(crate) fn decimal<S: Serializer>(number: &impl Display, to: S) -> Result<S::Ok, S::Error> {
-    to.collect_str(number)
+/// For `serialize_with`: the value as it is displayed.
+pub(crate) fn as_text<S: Serializer>(value: &impl Display, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_str(value)
 }
 
 /// For `serialize_with`: a list of [`Decimal`]s.
@@ -46,7 +52,9 @@ pub(crate) fn optional_decimal<S: Serializer>(
     number.as_ref().map(Decimal).serialize(to)
 }
 
-/// Always with a denominator.
-pub(crate) fn fraction(value: &BigRational) -> String {
-    format!("{}/{}", value.numer(), value.denom())
+/// For `deserialize_with`: the same.
+pub(crate) fn read_optional_decimal<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    Ok(Option::<Decimal<T>>::deserialize(from)?.map(|number| number.0))
 }

@@ -25,8 +25,8 @@
 //! | [`bridge::Script`] | The exact answers to a `dealer` script |
 //!
 //! [`boards`] checks cards for a win, [`tickets::Press`] makes fair tickets, and [`bridge::Dealer`] fair deals.
-//! A program that needs
-//! its own loop, in place of a [`Counter`]'s, uses [`count`] and [`device`].
+//! A front end uses [`requests`], which has each command with its defaults and its notes. A program that
+//! needs its own loop, in place of a [`Counter`]'s, uses [`count`] and [`device`].
 
 #![forbid(unsafe_code)]
 
@@ -55,17 +55,17 @@ pub use backend::Backend;
 pub use counts::deals;
 pub use engine::count::{job::Job, shard::Shard, state::Progress};
 pub use engine::device::adapter::{Adapter, AdapterKind};
+#[cfg(not(target_family = "wasm"))]
+pub use engine::device::gpu::{adapters, adapters_note};
 pub use engine::device::{peak::Peak, phases::Phases};
 pub use engine::driver::{Choice, Counter, Event, Options};
-#[cfg(not(target_family = "wasm"))]
-pub use engine::driver::{adapters, adapters_note};
 pub use engine::outcome::{DevicePart, LeftOut, Outcome, Run, Share, merge};
 pub use engine::{count, device};
 pub use error::{Detail, Error, Limit, Mend, Problem, Setting};
 pub use math::statistics::Estimated;
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
-pub use requests::AnyJob;
+pub use requests::any_job::AnyJob;
 pub use sizes::Sizes;
 pub use text::{escape_controls, read_text};
 

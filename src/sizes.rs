@@ -3,6 +3,8 @@
 use std::{fmt, str::FromStr};
 
 use itertools::Itertools;
+use serde_with::DeserializeFromStr;
+use ts_rs::TS;
 
 use crate::error::{Error, Result, fail};
 use crate::text::excerpt;
@@ -17,7 +19,8 @@ const MAX_ENTRIES: usize = 1024;
 /// assert_eq!(columns.to_string(), "9,3x10");
 /// # Ok::<(), cardtally::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, DeserializeFromStr, TS)]
+#[ts(as = "String")]
 pub struct Sizes(pub Vec<u32>);
 
 impl FromStr for Sizes {

@@ -26,6 +26,20 @@ pub enum Stage {
     Answering,
 }
 
+/// What is being done, as in `building tables`.
+impl std::fmt::Display for Stage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Estimating => "estimating",
+            Self::Tabulating => "building tables",
+            Self::Measuring => "planning",
+            Self::Starting => "starting the GPU",
+            Self::Counting => "counting",
+            Self::Answering => "working out the answer",
+        })
+    }
+}
+
 /// Is told the stage, and the part of it that is done, from 0 to 1.
 pub type Observer = Arc<dyn Fn(Stage, f64) + Send + Sync>;
 

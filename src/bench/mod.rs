@@ -102,10 +102,7 @@ impl Settings {
                 contender.measure_peak().await?;
             }
         }
-        let threads = options
-            .threads
-            .or_else(|| std::thread::available_parallelism().ok())
-            .unwrap_or(NonZeroUsize::MIN);
+        let threads = options.thread_count();
         let scales = kernels.contains(&"deals")
             && contenders.iter().any(|contender| contender.backend == Backend::Cpu);
         let scaling = if scales { scaling(options, threads, effort).await? } else { Vec::new() };

@@ -10,11 +10,13 @@ use crate::engine::device::Cpu;
 use crate::engine::device::adapter::Adapter;
 use crate::engine::device::peak::Peak;
 use serde::Serialize;
+use ts_rs::TS;
 use web_time::SystemTime;
 
 /// All that a run found.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[non_exhaustive]
+#[ts(rename = "BenchResults", optional_fields)]
 pub struct Results {
     /// Where it ran.
     pub machine: Machine,
@@ -30,7 +32,7 @@ pub struct Results {
 }
 
 /// A row beside the same workload of a baseline.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[non_exhaustive]
 pub struct Comparison {
     /// One of [`KERNELS`](super::KERNELS).
@@ -54,7 +56,7 @@ pub struct Comparison {
 }
 
 /// The machine and the release.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[non_exhaustive]
 pub struct Machine {
     /// Its model.
@@ -78,7 +80,7 @@ pub struct Machine {
 }
 
 /// The peak of one contender: a backend on its device.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[non_exhaustive]
 pub struct DevicePeak {
     /// The contender's.
@@ -89,7 +91,7 @@ pub struct DevicePeak {
 }
 
 /// One time of `cpu`, on so many threads.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[non_exhaustive]
 pub struct Scaling {
     /// The name of the rung.
@@ -103,8 +105,9 @@ pub struct Scaling {
 }
 
 /// One workload on one contender.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[non_exhaustive]
+#[ts(rename = "BenchRow")]
 pub struct Row {
     /// One of [`KERNELS`](super::KERNELS).
     pub kernel: &'static str,

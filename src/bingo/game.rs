@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::hall;
-use super::odds::{Odds, Sets, formula, join, reference};
+use super::odds::{BingoOdds, NamedPrize, Odds, PrizeOdds, Sets, formula, join, reference};
 use super::patterns::{Face, Goal, Pattern};
 use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
-use crate::json::extend;
 use crate::math::statistics::Chance;
 use crate::watch::{Stopped, Watch};
 
@@ -230,10 +229,6 @@ impl Job for Game {
 }
 
 impl Countable for Game {
-    fn kind(&self) -> &'static str {
-        Self::KIND
-    }
-
     fn rules(&self) -> Value {
         json!({ "card": self.card, "goal": self.goal, "balls": self.balls, "cards": self.cards })
     }
@@ -256,6 +251,7 @@ impl Countable for Game {
 }
 
 impl Answering for Game {
+    type Json = BingoOdds;
     fn from_rules(rules: &Value) -> Result<Self> {
         let StoredRules { card, goal, balls, cards } = parse_rules(rules)?;
         Self::checked(card, goal, balls, cards)
@@ -279,22 +275,20 @@ impl Answering for Game {
         })
     }
 
-    fn json(&self, prizes: &Vec<Odds>, is_whole: bool) -> Value {
+    fn json(&self, prizes: &Vec<Odds>, is_whole: bool) -> BingoOdds {
         let asked =
             prizes.iter().find(|odds| odds.lines == self.goal().lines.get()).unwrap_or(&prizes[0]);
-        let mut json = asked.json(is_whole);
-        json["exact"] = (self.cards() == 1).into();
-        if self.cards() > 1 && asked.simulated_games.is_none() {
-            json["accuracy"] = Chance::ACCURACY.into();
+        let named = |odds: &Odds| NamedPrize {
+            name: self.prize_name(odds),
+            lines: odds.lines,
+            odds: PrizeOdds::new(odds, is_whole),
+        };
+        BingoOdds {
+            asked: PrizeOdds::new(asked, is_whole),
+            exact: self.cards == 1,
+            accuracy: (self.cards > 1 && asked.simulated_games.is_none())
+                .then_some(Chance::ACCURACY),
+            prizes: (self.card == Card::Ticket).then(|| prizes.iter().map(named).collect()),
         }
-        if self.card() == Card::Ticket {
-            let named = |odds: &Odds| {
-                let mut json = json!({ "name": self.prize_name(odds), "lines": odds.lines });
-                extend(&mut json, odds.json(is_whole));
-                json
-            };
-            json["prizes"] = prizes.iter().map(named).collect();
-        }
-        json
     }
 }

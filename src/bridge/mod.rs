@@ -27,7 +27,9 @@ pub use boards::{
     Board, BoardSettings, BoardSettings as Requests, Deal, Print, Seat, Vulnerability,
 };
 pub use language::Script;
+pub(crate) use odds::ScriptOdds;
 pub use odds::{
-    Average, Axis, EstimatedAverage, EstimatedFrequency, EstimatedOdds, Frequency, Odds,
+    Average, AverageView, Axis, EstimatedAverage, EstimatedFrequency, EstimatedOdds, Frequency,
+    Odds, OddsView,
 };
 pub use sampling::Dealer;

@@ -1,21 +1,18 @@
-//! The `cardtally` command: a thin layer over the library, and the only part that prints.
+//! The `cardtally` command. It makes a request of the flags, and prints the response.
 
 mod args;
 mod bench;
 mod commands;
 mod counting;
 mod drivers;
-mod estimates;
 mod failure;
-mod frequencies;
 mod hints;
 mod input;
 mod meter;
 mod numbers;
+mod odds;
 mod output;
 mod report;
-mod scripts;
-mod seeds;
 mod signals;
 mod table;
 mod verdicts;
@@ -51,24 +48,24 @@ fn main() -> ExitCode {
 fn run(command: Command, out: &mut Output, format: Option<FormatName>) -> Result<u8> {
     let as_page = format == Some(FormatName::Html);
     match command {
-        Command::BridgeDeal(args) if !as_page => commands::bridge_deal::run(&args, format, out),
+        Command::BridgeDeal(args) if !as_page => commands::bridge_deal::run(args, format, out),
         _ if matches!(format, Some(FormatName::Pbn | FormatName::Lin | FormatName::Oneline)) => {
             Err(Failure::input(
                 "only bridge-deal writes that format; use --format text, json or csv",
             ))
         }
-        Command::Bench(args) => bench::run(&args, out, as_page),
-        Command::Generate(args) => commands::generate::run(&args, out, as_page),
+        Command::Bench(args) => bench::run(args, out, as_page),
+        Command::Generate(args) => commands::generate::run(args, out, as_page),
         Command::BridgeDeal(_) => Err(no_page("text, pbn, lin, oneline, json or csv")),
         _ if as_page => Err(no_page("text, json or csv")),
-        Command::Check(args) => return commands::check::run(&args, out),
-        Command::Tickets(args) => commands::tickets::run(&args, out),
-        Command::Deals(args) => commands::deals::run(&args, out),
-        Command::BingoOdds(args) => commands::bingo_odds::run(&args, out),
-        Command::BridgeOdds(args) => commands::bridge_odds::run(&args, out),
-        Command::Verify(args) => commands::verify::run(&args, out),
-        Command::Devices(args) => commands::devices::run(&args, out),
-        Command::Merge(args) => commands::merge::run(&args, out),
+        Command::Check(args) => return commands::check::run(args, out),
+        Command::Tickets(args) => commands::tickets::run(args, out),
+        Command::Deals(args) => commands::deals::run(args, out),
+        Command::BingoOdds(args) => commands::bingo_odds::run(args, out),
+        Command::BridgeOdds(args) => commands::bridge_odds::run(args, out),
+        Command::Verify(args) => commands::verify::run(args, out),
+        Command::Devices(args) => commands::devices::run(args, out),
+        Command::Merge(args) => commands::merge::run(args, out),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cardtally", &mut script);

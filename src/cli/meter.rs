@@ -2,14 +2,18 @@
 
 use std::{
     io::{self, IsTerminal},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
-use cardtally::{Event, Progress, count::Stage, device::Fault};
+use cardtally::requests::{Context, Request};
+use cardtally::{Event, Options, Progress, device::Fault};
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::{drivers, failure::tell};
+use crate::{
+    drivers,
+    failure::{Result, tell},
+};
 
 /// A short count shows no bar.
 const QUIET: Duration = Duration::from_secs(1);
@@ -44,13 +48,33 @@ impl Meter {
         Self { bar, start: Mutex::default() }
     }
 
+    /// Answers a request, and shows its progress and its notes as they come.
+    pub fn ask<R: Request>(self, request: R, options: Options) -> Result<R::Answer> {
+        let meter = Arc::new(self);
+        let answer = meter.begin(request, options);
+        meter.clear();
+        answer
+    }
+
+    /// The same for an answer that is a stream, so the bar stays.
+    pub fn begin<R: Request>(
+        self: &Arc<Self>,
+        request: R,
+        mut options: Options,
+    ) -> Result<R::Answer> {
+        let (on_progress, on_event) = (Arc::clone(self), Arc::clone(self));
+        options.progress = Some(Arc::new(move |progress| on_progress.show_layouts(progress)));
+        options.events = Some(Arc::new(move |event| on_event.tell(event)));
+        Ok(pollster::block_on(Context::new(options, "--").ask(request))?.answer)
+    }
+
     pub fn clear(&self) {
         self.bar.as_ref().inspect(|bar| bar.finish_and_clear());
     }
 
-    pub fn tell(&self, event: Event) {
+    fn tell(&self, event: Event) {
         let (kind, message) = match event {
-            Event::Stage(stage, done) => return self.show_stage(stage, done),
+            Event::Stage(stage, done) if self.show(done, stage) => return *self.start() = None,
             Event::Fault { adapter, fault, retired, .. } => {
                 if matches!(fault, Fault::Lost(_) | Fault::Hung) {
                     drivers::doubt();
@@ -65,7 +89,9 @@ impl Meter {
                     format!("adapter {} ({adapter}) failed: {fault}. {next}", adapter.number),
                 )
             }
+            Event::Step(done, step) if self.show(done, &step) => return,
             Event::Note(note) => ("note", note),
+            Event::Warning(warning) => ("warning", warning),
             _ => return,
         };
         match &self.bar {
@@ -74,30 +100,16 @@ impl Meter {
         }
     }
 
-    fn show_stage(&self, stage: Stage, done: f64) {
-        let Some(bar) = &self.bar else { return };
-        *self.start() = None;
-        bar.set_position((done * STEPS as f64) as u64);
-        bar.set_message(match stage {
-            Stage::Estimating => "estimating",
-            Stage::Tabulating => "building tables",
-            Stage::Measuring => "planning",
-            Stage::Starting => "starting the GPU",
-            Stage::Answering => "working out the answer",
-            _ => "counting",
-        });
-    }
-
     /// Shows so much done, from 0 to 1, if there is a bar to show it on.
-    pub fn show(&self, done: f64, message: String) -> bool {
+    pub fn show(&self, done: f64, message: impl ToString) -> bool {
         let show = |bar: &&ProgressBar| {
             bar.set_position((done * STEPS as f64) as u64);
-            bar.set_message(message);
+            bar.set_message(message.to_string());
         };
         self.bar.as_ref().inspect(show).is_some()
     }
 
-    pub fn show_layouts(&self, Progress { done, total, .. }: Progress) {
+    fn show_layouts(&self, Progress { done, total, .. }: Progress) {
         let Some(bar) = &self.bar else { return };
         let (began, before) = *self.start().get_or_insert((Instant::now(), done));
         bar.set_position((done as f64 / total as f64 * STEPS as f64) as u64);

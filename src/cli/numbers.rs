@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cardtally::{BigRational, BigUint};
+use cardtally::{BigRational, BigUint, bingo::Chance};
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
@@ -19,33 +19,30 @@ pub fn grouped(number: impl ToString) -> String {
     format!("{sign}{groups}")
 }
 
-/// Counts as CSV has them.
-pub fn strings<T: ToString>(numbers: &[T]) -> Vec<String> {
-    numbers.iter().map(T::to_string).collect()
-}
-
-/// Always with a denominator.
-pub fn fraction(value: &BigRational) -> String {
-    format!("{}/{}", value.numer(), value.denom())
-}
-
-pub fn float(value: &BigRational) -> f64 {
-    value.to_f64().unwrap_or(f64::NAN)
-}
-
 /// 0 if there is no whole.
 pub fn part(some: &BigUint, whole: &BigUint) -> f64 {
-    if *whole == BigUint::ZERO {
-        0.0
-    } else {
-        float(&BigRational::new_raw(some.clone().into(), whole.clone().into()))
-    }
+    let ratio = BigRational::new_raw(some.clone().into(), whole.max(&1u32.into()).clone().into());
+    ratio.to_f64().unwrap_or(f64::NAN)
 }
 
 /// To so many significant digits, or to the units if that is more.
 pub fn significant(value: f64, digits: i32) -> String {
     let places = if value == 0.0 { 0 } else { digits - 1 - value.abs().log10().floor() as i32 };
     format!("{value:.*}", places.max(0) as usize)
+}
+
+/// An estimate and its interval, to the digit after the first in which the interval's ends differ.
+pub fn with_interval(estimate: &Chance, scale: f64, unit: &str) -> Vec<String> {
+    let [low, high] = estimate.interval.unwrap_or([estimate.value; 2]);
+    let digits =
+        if high > low { 2.0 + (high.abs().max(low.abs()) / (high - low)).log10() } else { 7.0 };
+    let shown = |number: f64| match (number * scale, digits.clamp(2.0, 7.0) as i32) {
+        (number, digits) if number != 0.0 && number.abs() < 1e-7 => {
+            format!("{number:.*e}{unit}", digits as usize - 1)
+        }
+        (number, digits) => significant(number, digits) + unit,
+    };
+    vec![shown(estimate.value), format!("({} to {})", shown(low), shown(high))]
 }
 
 /// As in `1 in 20.55`, for a chance that is not zero.

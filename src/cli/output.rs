@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use cardtally::escape_controls;
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::failure::Result;
@@ -34,15 +35,19 @@ impl Output {
     /// Prints a result, making only the form that is wanted.
     pub fn report(
         &mut self,
+        answer: &impl Serialize,
         text: impl FnOnce() -> String,
-        json: impl FnOnce() -> Value,
         csv: impl FnOnce() -> Table,
     ) -> Result<()> {
         match self.format {
             Format::Text => self.text(&text()),
-            Format::Json => self.text(&format!("{}\n", json())),
+            Format::Json => self.json(answer),
             Format::Csv => self.csv(csv().into_rows()),
         }
+    }
+
+    pub fn json(&mut self, answer: &(impl Serialize + ?Sized)) -> Result<()> {
+        self.text(&(serde_json::to_string(answer).map_err(io::Error::from)? + "\n"))
     }
 
     /// Every format is printed through this, so that no name, label or record can steer a terminal.
@@ -60,7 +65,7 @@ impl Output {
         &mut self,
         head: &[(&str, Value)],
         key: &str,
-        items: impl Iterator<Item = impl serde::Serialize>,
+        items: impl Iterator<Item = impl Serialize>,
     ) -> Result<()> {
         let head: String = head.iter().map(|(key, value)| format!("\"{key}\":{value},")).collect();
         self.text(&format!("{{{head}\"{key}\":["))?;

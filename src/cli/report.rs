@@ -1,8 +1,10 @@
 //! An answer together with the runs that gave it, in each format.
 
-use cardtally::{Job, Outcome, Run};
+use std::iter::repeat;
+
+use cardtally::{Job, Run, requests::Counted};
 use itertools::Itertools;
-use serde_json::Value;
+use serde::Serialize;
 
 use crate::failure::Result;
 use crate::numbers::{self, grouped};
@@ -18,100 +20,72 @@ pub trait Present: Job<Answer: Send> {
     fn rules_cell(&self) -> String;
 }
 
-/// A count's result in one format, which a command may add to before it is printed.
-pub enum Report {
-    Text { answer: String, runs: String },
-    Json(Value),
-    Csv { table: Table, rules: String },
-}
+/// An answer that can be printed in every format.
+pub trait Show: Serialize {
+    /// In text or in CSV.
+    fn report(&self, format: Format) -> Report;
 
-impl Report {
-    /// Of one count, or of several that agree.
-    pub fn new<J: Present>(job: &J, outcome: &Outcome<J::Answer>, format: Format) -> Self {
-        let runs = &outcome.runs;
-        let what =
-            if runs.iter().map(|run| run.backend).all_unique() { "backends" } else { "counts" };
-        let verdict = (runs.len() > 1).then(|| format!("All {} {what} agree.\n", runs.len()));
-        Self::showing(job, outcome, runs, &verdict.unwrap_or_default(), format)
-    }
-
-    /// Text and CSV show `runs`, and text ends with the verdict.
-    pub fn showing<J: Present>(
-        job: &J,
-        outcome: &Outcome<J::Answer>,
-        runs: &[Run],
-        verdict: &str,
-        format: Format,
-    ) -> Self {
-        let (answer, whole) = (&outcome.answer, outcome.share.is_none());
-        match format {
-            Format::Text => {
-                let shard =
-                    outcome.share.as_ref().map(|share| format!("Shard {} alone:\n", share.shard()));
-                Self::Text {
-                    answer: shard.unwrap_or_default() + &job.text(answer, whole),
-                    runs: runs_text(runs) + verdict,
-                }
-            }
-            Format::Json => Self::Json(outcome.to_json(job)),
-            Format::Csv => Self::Csv {
-                rules: inert(&job.rules_cell()),
-                table: match &job.csv(answer, whole).into_rows()[..] {
-                    [header, only] => {
-                        let details = |run: &Run| {
-                            row![
-                                run.backend,
-                                run.device,
-                                run.time.as_secs_f64(),
-                                or_blank(run.visited),
-                                run.method,
-                                run.retries
-                            ]
-                        };
-                        let rows = runs.iter().map(|run| [only.clone(), details(run)].concat());
-                        Table::new(
-                            [
-                                header.clone(),
-                                row![
-                                    "backend", "device", "seconds", "visited", "method", "retries"
-                                ],
-                            ]
-                            .concat(),
-                            rows,
-                        )
-                    }
-                    rows => Table::of(rows.iter().cloned()),
-                },
-            },
+    fn print(&self, out: &mut Output) -> Result<()> {
+        if out.format == Format::Json {
+            return out.json(self);
         }
-    }
-
-    pub fn print(self, out: &mut Output) -> Result<()> {
-        match self {
-            Self::Text { answer, runs } => out.text(&format!("{answer}\n{runs}")),
-            Self::Json(json) => out.text(&format!("{json}\n")),
-            Self::Csv { table, rules } => {
+        match self.report(out.format) {
+            Report::Text { answer, runs } => out.text(&format!("{answer}{runs}")),
+            Report::Csv { table, rules: None } => out.csv(table.into_rows()),
+            Report::Csv { table, rules: Some(rules) } => {
                 // A long script would swamp a table of many rows, so only the first row has it.
                 let repeated = if rules.len() <= 200 { rules.clone() } else { String::new() };
-                let cells =
-                    ["rules".to_owned(), rules].into_iter().chain(std::iter::repeat(repeated));
-                out.csv(
-                    table
-                        .into_rows()
-                        .into_iter()
-                        .zip(cells)
-                        .map(|(row, cell)| [row, vec![cell]].concat()),
-                )
+                let cells = [row!["rules"], row![rules]].into_iter().chain(repeat(row![repeated]));
+                out.csv(table.beside(cells).into_rows())
             }
         }
     }
 }
 
-/// Adds the keys of one JSON object to another.
-pub fn extend(object: &mut Value, more: Value) {
-    if let (Value::Object(object), Value::Object(more)) = (object, more) {
-        object.extend(more);
+/// A command may add to it before it is printed.
+pub enum Report {
+    Text { answer: String, runs: String },
+    Csv { table: Table, rules: Option<String> },
+}
+
+impl<J: Present> Show for Counted<J> {
+    fn report(&self, format: Format) -> Report {
+        let Self { job, outcome, .. } = self;
+        let (answer, whole) = (&outcome.answer, outcome.share.is_none());
+        let runs = if outcome.is_merged() { &vec![outcome.summary()] } else { &outcome.runs };
+        if format == Format::Csv {
+            let table = with_runs(job.csv(answer, whole), runs);
+            return Report::Csv { table, rules: Some(inert(&job.rules_cell())) };
+        }
+        let mut backends = outcome.runs.iter().map(|run| run.backend);
+        let verdict = match outcome.runs.len() {
+            shards if outcome.is_merged() => format!(
+                "Merged from {shards} shards, counted on {}.\n",
+                backends.unique().join(",")
+            ),
+            1 => String::new(),
+            all if backends.all_unique() => format!("All {all} backends agree.\n"),
+            all => format!("All {all} counts agree.\n"),
+        };
+        let shard = outcome.share.as_ref().map(|share| format!("Shard {} alone:\n", share.shard()));
+        Report::Text {
+            answer: shard.unwrap_or_default() + &job.text(answer, whole),
+            runs: format!("\n{}{verdict}", runs_text(runs)),
+        }
     }
+}
+
+/// An answer of one row is repeated for each run, with its details.
+fn with_runs(table: Table, runs: &[Run]) -> Table {
+    let rows = table.into_rows();
+    let [header, only] = &rows[..] else { return Table::of(rows) };
+    let details =
+        runs.iter().map(|Run { backend, device, time, visited, method, retries, .. }| {
+            row![backend, device, time.as_secs_f64(), or_blank(*visited), method, retries]
+        });
+    let details =
+        Table::new(row!["backend", "device", "seconds", "visited", "method", "retries"], details);
+    Table::new(header.clone(), vec![only.clone(); runs.len()]).beside(details.into_rows())
 }
 
 fn runs_text(runs: &[Run]) -> String {

@@ -26,6 +26,11 @@ impl Table {
         Self(rows.into_iter().collect())
     }
 
+    /// With more cells at the end of each row.
+    pub fn beside(self, cells: impl IntoIterator<Item = Vec<String>>) -> Self {
+        Self::of(self.0.into_iter().zip(cells).map(|(own, more)| [own, more].concat()))
+    }
+
     pub fn into_rows(self) -> Vec<Vec<String>> {
         self.0
     }

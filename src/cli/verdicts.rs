@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, ops::Range};
 
-use cardtally::boards::{Board, Cell, Mark, Verdict, Warning, Winners};
+use cardtally::boards::{Cell, Mark, PlayerCard, Verdict, Warning, Winners};
 use itertools::Itertools;
 
 use crate::failure::{Result, tell};
@@ -20,7 +20,7 @@ pub fn hinted(warning: &Warning) -> String {
 }
 
 /// Says each warning once, with the cards that it is about.
-pub fn warn(boards: &[Board], verdicts: &[Verdict], places: Range<usize>) {
+pub fn warn(boards: &[PlayerCard], verdicts: &[Verdict], places: Range<usize>) {
     let all = places
         .flat_map(|place| verdicts[place].warnings.iter().map(move |warning| (warning, place)));
     let by_warning = all.into_group_map().into_iter();
@@ -42,11 +42,11 @@ pub fn warn(boards: &[Board], verdicts: &[Verdict], places: Range<usize>) {
     }
 }
 
-fn title(boards: &[Board], place: usize) -> String {
+fn title(boards: &[PlayerCard], place: usize) -> String {
     one_line(&boards[place].title(place + 1))
 }
 
-fn listed(boards: &[Board], places: &[usize]) -> String {
+fn listed(boards: &[PlayerCard], places: &[usize]) -> String {
     let more = places
         .len()
         .checked_sub(MOST_SHOWN + 1)
@@ -67,7 +67,7 @@ fn faults(verdict: &Verdict) -> &[String] {
 }
 
 pub fn print(
-    boards: &[Board],
+    boards: &[PlayerCard],
     verdicts: &[Verdict],
     claimed: Option<usize>,
     out: &mut Output,
@@ -112,7 +112,7 @@ pub fn print(
 }
 
 fn print_card(
-    boards: &[Board],
+    boards: &[PlayerCard],
     verdicts: &[Verdict],
     place: usize,
     out: &mut Output,
@@ -151,7 +151,7 @@ fn print_card(
 }
 
 /// A marked cell is in round brackets, and one in a complete line in square ones.
-fn drawing(board: &Board, marks: &[Vec<Mark>], colour: bool) -> String {
+fn drawing(board: &PlayerCard, marks: &[Vec<Mark>], colour: bool) -> String {
     let digits = |cell: &Cell| {
         if let Cell::Number(number) = cell {
             number.checked_ilog10().unwrap_or(0) as usize + 1

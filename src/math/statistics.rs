@@ -1,4 +1,4 @@
-//! Figures from samples.
+//! Chances and means: exact, or from samples.
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -44,18 +44,22 @@ impl Estimated {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Chance {
-    /// Rounded from `exact`; or, with several cards, computed to about 12 significant digits; or, if it
-    /// has an `interval`, an estimate.
+    /// An estimate, if it has an `interval`. Otherwise it is good to about 12 significant digits.
     pub value: f64,
-    /// The reduced fraction, for one card.
+    /// The reduced fraction, where that is known.
     pub exact: Option<BigRational>,
-    /// The ends of its 95% confidence interval, if it is from a simulation.
+    /// The ends of its 95% confidence interval, if it is from a sample.
     pub interval: Option<[f64; 2]>,
 }
 
 impl Chance {
     /// How good a value that is not exact is, in words.
     pub const ACCURACY: &str = "floating point, good to about 12 significant digits";
+
+    /// The exact value as `11/4165`, if there is one. It always has a denominator.
+    pub fn fraction(&self) -> Option<String> {
+        self.exact.as_ref().map(|exact| format!("{}/{}", exact.numer(), exact.denom()))
+    }
 
     pub(crate) fn inexact(value: f64) -> Self {
         Self { value, exact: None, interval: None }

@@ -12,7 +12,6 @@ use crate::engine::count::{Job, Method};
 use crate::engine::driver::Counter;
 use crate::engine::outcome::Run;
 use crate::error::Result;
-use crate::json::fraction;
 use crate::sizes::Sizes;
 
 /// The figures that a count gave, and its run.
@@ -141,7 +140,7 @@ pub(super) fn cases() -> Result<Vec<Case>> {
         |odds| {
             vec![
                 format!("{:.6}", odds[0].by_call[20].value),
-                odds[0].mean_calls.exact.as_ref().map(fraction).unwrap_or_default(),
+                odds[0].mean_calls.fraction().unwrap_or_default(),
             ]
         },
     ));
@@ -170,7 +169,7 @@ pub(super) fn cases() -> Result<Vec<Case>> {
         ),
     ] {
         cases.push(case(source, &[(name, value)], backends, script.parse::<Script>()?, |odds| {
-            vec![fraction(&odds.probability)]
+            vec![odds.probability.to_string()]
         }));
     }
 

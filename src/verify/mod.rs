@@ -3,17 +3,18 @@
 mod figures;
 
 use itertools::Itertools;
-use serde::{Serialize, Serializer};
-use serde_json::json;
+use serde::Serialize;
+use ts_rs::TS;
 
 use crate::backend::Backend;
 use crate::engine::driver::Counter;
-use crate::engine::outcome::Run;
+use crate::engine::outcome::{Run, RunJson};
 use crate::error::{Result, fail};
-use crate::json::Decimal;
 
 /// The published figures, each with what the backends found.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(into = "VerificationJson")]
+#[ts(as = "VerificationJson")]
 #[non_exhaustive]
 pub struct Verification {
     /// Those that at least one of the backends can count in a second or two.
@@ -21,7 +22,7 @@ pub struct Verification {
 }
 
 /// One published figure.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, TS)]
 #[non_exhaustive]
 pub struct Figure {
     /// What it is.
@@ -38,7 +39,9 @@ pub struct Figure {
 }
 
 /// What one run found for a [`Figure`].
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(into = "RecountJson")]
+#[ts(as = "RecountJson")]
 #[non_exhaustive]
 pub struct Recount {
     /// In the form of [`Figure::expected`].
@@ -124,19 +127,33 @@ impl Recount {
     }
 }
 
-impl Serialize for Verification {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        json!({ "ok": self.verdict().is_ok(), "figures": self.figures }).serialize(to)
+#[derive(Serialize, TS)]
+struct VerificationJson {
+    ok: bool,
+    figures: Vec<Figure>,
+}
+
+impl From<Verification> for VerificationJson {
+    fn from(verification: Verification) -> Self {
+        Self { ok: verification.verdict().is_ok(), figures: verification.figures }
     }
 }
 
-impl Serialize for Recount {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let mut json = json!(self.run);
-        json["visited"] = json!(self.run.visited.map(Decimal));
-        json["result"] = json!(self.result);
-        json["ok"] = self.is_right.into();
-        json.serialize(to)
+#[derive(Serialize, TS)]
+struct RecountJson {
+    #[serde(flatten)]
+    run: RunJson,
+    /// A run leaves this key out if it visits nothing, but here it is `null`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    visited: Option<()>,
+    result: String,
+    ok: bool,
+}
+
+impl From<Recount> for RecountJson {
+    fn from(Recount { result, is_right, run }: Recount) -> Self {
+        Self { visited: run.visited.is_none().then_some(()), run: run.into(), result, ok: is_right }
     }
 }
 
@@ -158,7 +175,7 @@ mod tests {
         };
         let verification = Verification { figures: vec![figure] };
         assert!(matches!(verification.verdict().unwrap_err().cause(), Error::Disagreement(_)));
-        let json = json!(verification);
+        let json = serde_json::json!(verification);
         assert_eq!([&json["ok"], &json["figures"][0]["runs"][0]["ok"]], [false, false]);
     }
 }

@@ -1,8 +1,9 @@
-//! The adapters that tests run on. The including module supplies `Adapter` and `adapters`.
+//! The adapters that tests run on, and how tests wait. The including module supplies `Adapter` and `adapters`.
 
 use std::{
     io::Write,
     sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
 };
 
 use super::{Adapter, adapters};
@@ -24,4 +25,14 @@ pub fn take_adapters() -> (MutexGuard<'static, ()>, Vec<Adapter>) {
         }
     }
     (turn, found)
+}
+
+/// Waits for something that must come about. The limit only keeps a broken test from hanging.
+#[allow(dead_code, reason = "not every suite waits")]
+pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !has_happened() {
+        assert!(started.elapsed() < Duration::from_secs(300), "it did not happen in five minutes");
+        std::thread::sleep(Duration::from_millis(2));
+    }
 }

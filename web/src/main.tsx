@@ -1,10 +1,10 @@
 import { type JSX, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { Adapter } from "../generated/types/Adapter";
 import { Bingo } from "./bingo/Bingo";
 import { Bridge } from "./bridge/Bridge";
 import { Count } from "./count/Count";
 import { askOnce } from "./engine/engine";
-import type { Adapter } from "./engine/messages";
 import { address } from "./settings";
 import "./style.css";
 
@@ -18,9 +18,9 @@ function currentPart(): (typeof PARTS)[number] {
   return PARTS.find(({ id }) => id === address()[0]) ?? PARTS[0];
 }
 
-function describe(adapter: Adapter | null): string {
+function describe(adapter: Adapter | undefined): string {
   if (!adapter) return "No WebGPU here, so the processor counts";
-  return adapter.isSoftware ? "WebGPU is here, but only in software" : "WebGPU is ready";
+  return adapter.kind === "software" ? "WebGPU is here, but only in software" : "WebGPU is ready";
 }
 
 function Page(): JSX.Element {
@@ -31,8 +31,8 @@ function Page(): JSX.Element {
   opened.add(current.id);
   useEffect(() => {
     addEventListener("hashchange", () => setCurrent(currentPart));
-    void askOnce("adapter", {}).then((result) =>
-      setMachine(result && "answer" in result ? describe(result.answer) : ""),
+    void askOnce("devices", {}).then((result) =>
+      setMachine(result && "answer" in result ? describe(result.answer.adapters[0]) : ""),
     );
   }, []);
   useEffect(() => {

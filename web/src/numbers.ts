@@ -1,6 +1,6 @@
 /** Numbers as people read them. */
 
-import type { Interval } from "./engine/messages";
+export type Interval = [number, number];
 
 export function grouped(whole: string | number): string {
   return BigInt(whole).toLocaleString("en");

@@ -12,7 +12,7 @@ use super::strip_numbering::StripNumbering;
 use super::strips::Strips;
 use crate::counts::tickets::Rules;
 use crate::error::{Mend, Result, Setting, fail};
-use crate::json::{decimal, optional_decimal};
+use crate::json::{as_text, optional_decimal};
 
 /// Makes [`Sheet`]s.
 ///
@@ -51,7 +51,7 @@ pub struct Sheet {
 #[non_exhaustive]
 pub struct IndexedTicket {
     /// As [`Numbering`] or [`SquareGame::card`] has it.
-    #[serde(serialize_with = "decimal")]
+    #[serde(serialize_with = "as_text")]
     pub index: BigUint,
     /// From the top. A blank or free cell is `None`.
     pub rows: Vec<Vec<Option<u32>>>,

@@ -4,14 +4,14 @@ use std::{fmt, ops::RangeInclusive, str::FromStr};
 
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::numbering::{Ticket, check_index};
 use crate::engine::count::{
     Answering, Cost, CostedWork, Countable, Job, Method, Tally, parse_rules,
 };
 use crate::error::{Error, Problem, Result, fail};
-use crate::json::Decimal;
+use crate::json::PlainCount;
 use crate::math::binomial;
 use crate::text::excerpt;
 use crate::watch::Watch;
@@ -119,10 +119,6 @@ impl Job for SquareGame {
 }
 
 impl Countable for SquareGame {
-    fn kind(&self) -> &'static str {
-        Self::KIND
-    }
-
     fn rules(&self) -> Value {
         format!("game={self}").into()
     }
@@ -141,6 +137,7 @@ impl Countable for SquareGame {
 }
 
 impl Answering for SquareGame {
+    type Json = PlainCount;
     fn from_rules(rules: &Value) -> Result<Self> {
         Ok(parse_rules::<String>(rules)?.trim_start_matches("game=").parse()?)
     }
@@ -149,7 +146,7 @@ impl Answering for SquareGame {
         Ok(sums[0].magnitude().clone())
     }
 
-    fn json(&self, count: &BigUint, _: bool) -> Value {
-        json!({ "count": Decimal(count) })
+    fn json(&self, count: &BigUint, _: bool) -> PlainCount {
+        PlainCount { count: count.to_string(), ..PlainCount::default() }
     }
 }

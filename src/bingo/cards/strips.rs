@@ -1,13 +1,13 @@
 //! The rules of a strip of tickets, as a job.
 
 use num_bigint::{BigInt, BigUint};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::strip_numbering::StripNumbering;
 use crate::counts::tickets::Rules;
 use crate::engine::count::{Answering, Cost, CostedWork, Countable, Job, Method, Tally};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
-use crate::json::Decimal;
+use crate::json::PlainCount;
 use crate::watch::Watch;
 
 const MAX_TICKETS_IN_A_STRIP: u64 = 500;
@@ -74,10 +74,6 @@ impl Job for Strips {
 }
 
 impl Countable for Strips {
-    fn kind(&self) -> &'static str {
-        Self::KIND
-    }
-
     fn rules(&self) -> Value {
         self.rules.rules()
     }
@@ -99,6 +95,7 @@ impl Countable for Strips {
 }
 
 impl Answering for Strips {
+    type Json = PlainCount;
     fn from_rules(rules: &Value) -> Result<Self> {
         Self::checked(Rules::from_rules(rules)?)
     }
@@ -107,7 +104,11 @@ impl Answering for Strips {
         Ok(sums[0].magnitude().clone())
     }
 
-    fn json(&self, count: &BigUint, _: bool) -> Value {
-        json!({ "count": Decimal(count), "tickets_per_strip": self.tickets() })
+    fn json(&self, count: &BigUint, _: bool) -> PlainCount {
+        PlainCount {
+            count: count.to_string(),
+            undealt: None,
+            tickets_per_strip: Some(self.tickets),
+        }
     }
 }

@@ -2,9 +2,11 @@
 
 pub(super) mod formula;
 pub(super) mod join;
+mod json;
 mod prize;
 pub(super) mod reference;
 mod sets;
 
+pub(crate) use json::{BingoOdds, NamedPrize, PrizeOdds};
 pub use prize::{FirstWin, Hall, Odds};
 pub(super) use sets::Sets;

@@ -1,15 +1,10 @@
 //! From winning sets of marks to the chance of a win by each call.
 
-use itertools::Itertools;
+use crate::math::binomial;
+use crate::math::statistics::Chance;
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::One;
-use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
-
-use crate::json::{Decimal, extend, fraction};
-use crate::math::binomial;
-use crate::math::statistics::Chance;
 
 /// The odds of one prize. For a shard, only `winning_by_marks` means anything.
 #[derive(Debug, Clone, PartialEq)]
@@ -77,42 +72,6 @@ impl Odds {
         }
     }
 
-    /// Unless it `is_whole` it is a shard's, and has only the winning sets.
-    pub(crate) fn json(&self, is_whole: bool) -> Value {
-        let mut json =
-            json!({ "winning_by_marks": self.winning_by_marks.iter().map(Decimal).collect_vec() });
-        let exact = |chance: &Chance| chance.exact.as_ref().map(fraction);
-        let call = |(call, won): (usize, &Chance)| {
-            let mut json =
-                json!({ "call": call, "probability": won.value, "fraction": exact(won) });
-            won.interval.inspect(|interval| json["interval"] = json!(interval));
-            json
-        };
-        if is_whole {
-            let derived = json!({
-                "by_call": self.by_call.iter().enumerate().map(call).collect_vec(),
-                "mean_calls": self.mean_calls.value,
-                "mean_calls_fraction": exact(&self.mean_calls),
-                "median_call": self.median_call,
-            });
-            extend(&mut json, derived);
-        }
-        if let Some(hall) = self.hall.as_ref().filter(|_| is_whole) {
-            let first = |first: &FirstWin| (first.kind, first.probability.value);
-            json["tie_probability"] = hall.tie_probability.value.into();
-            json["mean_winners"] = hall.mean_winners.value.into();
-            json["first_win"] = hall.first_win.iter().map(first).collect();
-            json["estimated"] = self.simulated_games.is_some().into();
-            if let Some(games) = self.simulated_games {
-                json["samples"] = games.into();
-                json["interval"] = json!(self.mean_calls.interval);
-                json["tie_probability_interval"] = json!(hall.tie_probability.interval);
-                json["mean_winners_interval"] = json!(hall.mean_winners.interval);
-            }
-        }
-        json
-    }
-
     /// One card's odds become a hall's, in which some card has won by each call with these chances.
     pub(crate) fn in_hall(self, by_call: Vec<f64>, hall: Hall) -> Self {
         Self {
@@ -122,11 +81,5 @@ impl Odds {
             hall: Some(hall),
             ..self
         }
-    }
-}
-
-impl Serialize for Odds {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        self.json(true).serialize(to)
     }
 }

@@ -3,10 +3,11 @@
 use std::{fmt, str::FromStr};
 
 use itertools::Itertools;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::bridge::cards::{Hands, RANK_LETTERS, SEATS, holding, ranks};
 use crate::error::{Error, fail};
+use crate::json::as_text;
 use crate::text::excerpt;
 
 /// A place at the table. It is shown as its initial.
@@ -125,13 +126,13 @@ pub struct Board {
     /// From 1.
     pub number: u64,
     /// Who calls first.
-    #[serde(serialize_with = "shown")]
+    #[serde(serialize_with = "as_text")]
     pub dealer: Seat,
     /// Which sides are.
-    #[serde(serialize_with = "shown")]
+    #[serde(serialize_with = "as_text")]
     pub vulnerable: Vulnerability,
     /// The cards.
-    #[serde(serialize_with = "shown")]
+    #[serde(serialize_with = "as_text")]
     pub deal: Deal,
 }
 
@@ -146,8 +147,4 @@ impl Board {
             deal,
         }
     }
-}
-
-fn shown<S: Serializer>(value: &impl fmt::Display, to: S) -> Result<S::Ok, S::Error> {
-    to.collect_str(value)
 }

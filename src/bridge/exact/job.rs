@@ -1,14 +1,37 @@
 //! A script as a job.
 
+use std::str::FromStr;
+
 use num_bigint::BigInt;
 use serde_json::Value;
 
 use super::{advice, halves, reference, seats};
-use crate::bridge::language::{Action, Script};
-use crate::bridge::odds::Odds;
+use crate::bridge::language::{Action, Need, Script};
+use crate::bridge::odds::{Odds, OddsView, ScriptOdds};
 use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
-use crate::error::{Mend, Problem, Result, fail};
+use crate::error::{Error, Mend, Problem, Result, fail};
 use crate::watch::Watch;
+
+/// A count sees only the cards.
+const NEEDS_MET: &[Need] = &[];
+
+impl Script {
+    /// Parses a script that is to be counted, with errors that carry the span of the mistake.
+    ///
+    /// # Errors
+    /// If it is malformed, uses what cannot be counted, or is past a limit of `docs/limits.md`.
+    pub fn checked(source: &str) -> Result<Self> {
+        Self::parse(source, true)?.for_method(NEEDS_MET)
+    }
+}
+
+impl FromStr for Script {
+    type Err = Error;
+
+    fn from_str(source: &str) -> Result<Self, Error> {
+        Self::checked(source).map_err(Problem::into_error)
+    }
+}
 
 impl Job for Script {
     type Answer = Odds;
@@ -16,10 +39,6 @@ impl Job for Script {
 }
 
 impl Countable for Script {
-    fn kind(&self) -> &'static str {
-        Self::KIND
-    }
-
     fn rules(&self) -> Value {
         self.source().into()
     }
@@ -42,6 +61,8 @@ impl Countable for Script {
         most_seconds: f64,
         watch: &Watch,
     ) -> Result<CostedWork<'_>> {
+        // It may have been parsed for another method.
+        self.clone().for_method(NEEDS_MET)?;
         match method {
             Method::REFERENCE => Ok(reference::estimate(self.tree())),
             Method::SEATS => seats::estimate(self.tree(), most_seconds, watch),
@@ -73,6 +94,7 @@ impl Countable for Script {
 }
 
 impl Answering for Script {
+    type Json = ScriptOdds;
     fn from_rules(rules: &Value) -> Result<Self> {
         Self::checked(&parse_rules::<String>(rules)?)
     }
@@ -86,15 +108,14 @@ impl Answering for Script {
         Ok(Odds::new(self.tree(), &layout, sums))
     }
 
-    fn json(&self, odds: &Odds, is_whole: bool) -> Value {
-        odds.json(is_whole)
+    fn json(&self, odds: &Odds, is_whole: bool) -> ScriptOdds {
+        OddsView::exact(odds, is_whole).json()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::error::Error;
 
     #[test]
     fn a_table_that_does_not_add_up_to_the_count_is_caught() {

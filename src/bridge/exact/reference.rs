@@ -122,7 +122,7 @@ fn evaluate(tree: &Tree, values: &[Value], id: NodeId, deal: &Deal) -> Value {
             deal[suits.clone()].iter().map(|suit| points(&values, suit[seat])).sum()
         }
         Node::Rating { rating, seat, ref suits } => {
-            deal[suits.clone()].iter().map(|suit| rating.of(suit[seat])).sum()
+            deal[suits.clone()].iter().map(|suit| (rating.of)(suit[seat])).sum()
         }
         Node::Shape { seat, ref shapes } => shapes.contains(lengths(deal, seat)).into(),
         Node::Not(a) => (of(a)? == 0).into(),
@@ -139,7 +139,7 @@ fn evaluate(tree: &Tree, values: &[Value], id: NodeId, deal: &Deal) -> Value {
             Operator::LessOrEqual => (of(a)? <= of(b)?).into(),
             Operator::Equal => (of(a)? == of(b)?).into(),
         },
-        Node::Refused(_) => unreachable!("parsing refuses a script that uses one"),
+        Node::Unavailable(..) => unreachable!("each method refuses these first"),
     })
 }
 

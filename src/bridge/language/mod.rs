@@ -1,11 +1,13 @@
 //! The script language: `parser` has its grammar, and `functions` the table of its functions.
 
+mod functions;
 mod parser;
 mod predeal;
 mod ratings;
 mod script;
 mod tree;
 
+pub(crate) use functions::Need;
 pub(crate) use parser::locate;
 pub(crate) use predeal::{Predeal, ways};
 pub(crate) use ratings::Rating;

@@ -1,102 +1,81 @@
-//! A script that has been read and checked, as a job.
+//! A script that has been read.
 
-use std::{ops::Range, str::FromStr};
+use std::{ops::Range, sync::Arc};
 
-use super::parser::{self as syntax, Parsed};
-use super::tree::{NodeId, Tree};
+use super::functions::Need;
+use super::parser::{self, Parsed};
+use super::tree::{Node, NodeId, Tree};
 use crate::bridge::boards::BoardSettings;
-use crate::error::{Error, Problem, Result};
+use crate::error::{Problem, Result};
 
-/// A `dealer` script. Parse it from its text; errors point at a line and column.
+/// A `dealer` script. Parse it from its text; errors point at a line and column. It is cheap to clone.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Script {
-    source: String,
-    tree: Tree,
-    warnings: Vec<String>,
-    marks: Vec<(Range<usize>, String)>,
-    ignored: Vec<String>,
-    requests: BoardSettings,
-    print_action: Option<String>,
-}
+pub struct Script(Arc<Parsed>);
 
 impl Script {
-    /// Parses a script, with errors that carry the span of the mistake.
-    ///
-    /// # Errors
-    /// If it is malformed, or past a limit of `docs/limits.md`.
-    pub fn checked(source: &str) -> Result<Self> {
-        Ok(Self::new(source, syntax::parse(source)?))
-    }
-
-    /// As [`Self::checked`], for a [`Dealer`](super::Dealer). If its averages or frequencies are refused,
-    /// as one of `tricks` is, they are all left out and [`Self::ignored`] says so.
-    ///
-    /// # Errors
-    /// If it is malformed, or its condition is refused.
-    pub fn for_boards(source: &str) -> Result<Self> {
-        let parsed = syntax::parse(source).or_else(|_| syntax::parse_without_statistics(source))?;
-        Ok(Self::new(source, parsed))
-    }
-
-    fn new(source: &str, parsed: Parsed) -> Self {
-        let Parsed { tree, warnings, marks, ignored, requests, print_action } = parsed;
-        Self { source: source.to_owned(), tree, warnings, marks, ignored, requests, print_action }
+    /// Accepts every function of the language, whether or not a method can work it out. Unless it
+    /// `keeps_statistics`, the averages and frequencies are left out and [`Self::ignored`] says so.
+    pub(crate) fn parse(source: &str, keeps_statistics: bool) -> Result<Self> {
+        parser::parse(source, keeps_statistics).map(Arc::new).map(Self)
     }
 
     /// Its text.
     pub fn source(&self) -> &str {
-        &self.source
+        &self.0.source
     }
 
     /// Likely mistakes that `dealer` accepts in silence, each with its line and column.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.0.warnings
     }
 
     /// The same for an editor: the bytes that each is about, and its message.
     pub fn marked_warnings(&self) -> &[(Range<usize>, String)] {
-        &self.marks
+        &self.0.marked_warnings
     }
 
     /// The words that it uses and that mean nothing to an exact count, such as `produce`.
     pub fn ignored(&self) -> &[String] {
-        &self.ignored
+        &self.0.ignored
     }
 
     /// What it asks of its boards.
     pub fn requests(&self) -> &BoardSettings {
-        &self.requests
+        &self.0.requests
     }
 
     /// The word of the print action that [`BoardSettings::print`] stands for.
     pub fn print_action(&self) -> Option<&str> {
-        self.print_action.as_deref()
+        self.0.print_action.as_deref()
     }
 
     /// Whether it has any `average` or `frequency`.
     pub fn has_statistics(&self) -> bool {
-        !self.tree.actions.is_empty()
+        !self.tree().actions.is_empty()
     }
 
     pub(crate) fn tree(&self) -> &Tree {
-        &self.tree
+        &self.0.tree
     }
 
-    pub(crate) fn division_in_sample(&self, node: NodeId) -> Problem {
-        self.division_by_zero(node, "a deal that was drawn")
+    /// The script, unless it uses something whose need is not among those that a method meets.
+    pub(crate) fn for_method(self, met: &[Need]) -> Result<Self> {
+        for id in self.tree().live() {
+            if let Node::Unavailable(need, refusal) = &self.tree().nodes[id]
+                && !met.contains(need)
+            {
+                return Err(self.error_at(id, refusal));
+            }
+        }
+        Ok(self)
     }
 
     pub(crate) fn division_by_zero(&self, node: NodeId, deals: &str) -> Problem {
-        let cause =
-            format!("division by zero, in {deals}; test the divisor first, with `and` or `?:`");
-        syntax::error_at(&self.source, self.tree.places[node], cause)
+        let mend = "test the divisor first, with `and` or `?:`";
+        self.error_at(node, &format!("division by zero, in {deals}; {mend}"))
     }
-}
 
-impl FromStr for Script {
-    type Err = Error;
-
-    fn from_str(source: &str) -> Result<Self, Error> {
-        Self::checked(source).map_err(Problem::into_error)
+    fn error_at(&self, node: NodeId, cause: &str) -> Problem {
+        parser::error_at(self.source(), self.tree().places[node], cause)
     }
 }

@@ -5,6 +5,7 @@ use std::{
     ops::{Range, RangeInclusive},
 };
 
+use super::functions::Need;
 use super::predeal::Predeal;
 use super::ratings::Rating;
 use crate::bridge::cards::{CARDS, Shapes, Values};
@@ -34,7 +35,7 @@ pub(crate) enum Node {
         suits: RangeInclusive<usize>,
     },
     Rating {
-        rating: Rating,
+        rating: &'static Rating,
         seat: usize,
         suits: RangeInclusive<usize>,
     },
@@ -45,8 +46,8 @@ pub(crate) enum Node {
     Not(NodeId),
     Binary(Operator, NodeId, NodeId),
     Choose(NodeId, NodeId, NodeId),
-    /// A function of `dealer` that has no exact count here, and why.
-    Refused(String),
+    /// Something that takes more than the cards, with the refusal of a method that lacks what it needs.
+    Unavailable(Need, String),
 }
 
 impl Node {
@@ -155,18 +156,19 @@ pub(crate) fn from_the_ace(top: &[i64]) -> Values {
     std::array::from_fn(|rank| top.get(rank).copied().unwrap_or(0))
 }
 
-/// The names of `pt0` to `pt9`, and what they count until `altcount` says otherwise.
-pub(crate) const ALTERNATES: [(&str, &[i64]); 10] = [
-    ("tens", &[0, 0, 0, 0, 1]),
-    ("jacks", &[0, 0, 0, 1]),
-    ("queens", &[0, 0, 1]),
-    ("kings", &[0, 1]),
-    ("aces", &[1]),
-    ("top2", &[1; 2]),
-    ("top3", &[1; 3]),
-    ("top4", &[1; 4]),
-    ("top5", &[1; 5]),
-    ("c13", &[6, 4, 2, 1]),
+/// What `pt0` to `pt9` count until `altcount` says otherwise: tens, jacks, queens, kings, aces, the
+/// top two to the top five, and `c13`.
+const ALTERNATES: [&[i64]; 10] = [
+    &[0, 0, 0, 0, 1],
+    &[0, 0, 0, 1],
+    &[0, 0, 1],
+    &[0, 1],
+    &[1],
+    &[1; 2],
+    &[1; 3],
+    &[1; 4],
+    &[1; 5],
+    &[6, 4, 2, 1],
 ];
 
 /// The script that accepts every deal.
@@ -181,7 +183,7 @@ impl Default for Tree {
             actions: Vec::new(),
             predeal: Predeal::default(),
             hcp: from_the_ace(&[4, 3, 2, 1]),
-            alternates: ALTERNATES.map(|(_, top)| from_the_ace(top)),
+            alternates: ALTERNATES.map(from_the_ace),
         }
     }
 }

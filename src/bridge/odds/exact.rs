@@ -8,7 +8,7 @@ use num_rational::BigRational;
 use crate::bridge::language::{Action, Measure, SumLayout, Tree, axis_bins};
 use crate::math::expression::Interval;
 
-/// The exact answers to a [`Script`](super::Script). For a shard, only the counts and sums mean
+/// The exact answers to a [`Script`](crate::bridge::Script). For a shard, only the counts and sums mean
 /// anything.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -79,16 +79,9 @@ impl Odds {
                         .then(|| BigRational::new(sums[0].clone(), count.clone())),
                 }),
                 Action::Frequency { label, axes } => {
-                    let width = axes.get(1).map_or(1, |&(_, range)| axis_bins(range));
-                    let row = |row: &[BigInt]| {
-                        row.iter().map(|deals| deals.magnitude().clone()).collect()
-                    };
-                    frequencies.push(Frequency {
-                        label: label.clone(),
-                        rows: Axis::new(&axes[0]),
-                        columns: axes.get(1).map(Axis::new),
-                        counts: sums.chunks(width).map(row).collect(),
-                    });
+                    let deals = Vec::from_iter(sums.iter().map(|deals| deals.magnitude().clone()));
+                    let (rows, columns, counts) = lay_out(axes, &deals);
+                    frequencies.push(Frequency { label: label.clone(), rows, columns, counts });
                 }
             }
         }
@@ -103,8 +96,15 @@ impl Odds {
     }
 }
 
-impl Axis {
-    pub(crate) fn new((of, range): &(Measure, Interval)) -> Self {
-        Self { expression: of.source.clone(), range: range.low as i32..=range.high as i32 }
-    }
+/// The axes of a frequency, and its bins cut into rows.
+pub(crate) fn lay_out<T: Clone>(
+    axes: &[(Measure, Interval)],
+    bins: &[T],
+) -> (Axis, Option<Axis>, Vec<Vec<T>>) {
+    let axis = |(of, range): &(Measure, Interval)| Axis {
+        expression: of.source.clone(),
+        range: range.low as i32..=range.high as i32,
+    };
+    let width = axes.get(1).map_or(1, |&(_, range)| axis_bins(range));
+    (axis(&axes[0]), axes.get(1).map(axis), bins.chunks(width).map(Vec::from).collect())
 }

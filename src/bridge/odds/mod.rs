@@ -2,7 +2,10 @@
 
 mod estimated;
 mod exact;
+mod json;
 mod view;
 
 pub use estimated::{EstimatedAverage, EstimatedFrequency, EstimatedOdds};
 pub use exact::{Average, Axis, Frequency, Odds};
+pub use view::{AverageView, OddsView};
+pub(crate) use {exact::lay_out, json::ScriptOdds};

@@ -1,15 +1,13 @@
 //! Terms compiled to be worked out on many deals at once, with vector instructions.
 
-use std::collections::BTreeMap;
-
 use indexmap::IndexSet;
 use itertools::Itertools;
 
 use crate::bridge::cards::{Hands, all_shapes, holding};
 use crate::bridge::exact::seats::FreeCards;
-use crate::bridge::terms::{Id, Term, Terms};
+use crate::bridge::terms::{Id, Inputs, Term, Terms, lower};
 use crate::engine::device::cpu::{lanes, vectorised};
-use crate::math::expression::{Op, Operator, Program, Register};
+use crate::math::expression::{Op, Program, Register};
 
 /// What is read of a hand to look a value up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,32 +30,19 @@ impl CompiledTerms {
     /// No term may add up the cards of several seats in one table.
     pub(super) fn new(terms: &Terms, roots: &[Id]) -> Self {
         let deck = FreeCards::new(terms, roots.iter().copied(), [0, 1, 2, 3]);
-        let (mut ops, mut keys, mut lookups) = (IndexSet::new(), IndexSet::new(), Vec::new());
-        let mut registers = BTreeMap::<Id, Register>::new();
-        for id in
-            terms.reachable_until(roots.iter().copied(), |id| terms.holding_read(id).is_some())
-        {
-            let register = match table(terms, &deck, id) {
-                Some((key, values)) => {
-                    let register = ops.insert_full(Op::Input(lookups.len())).0;
-                    lookups.push((register, keys.insert_full(key).0, values));
-                    register
-                }
-                None => work_out(terms.term(id), &registers, &mut |op| ops.insert_full(op).0),
-            };
-            registers.insert(id, register);
-        }
+        let mut inputs = Lookups { terms, known: IndexSet::new() };
+        let (ops, roots) = lower(terms, roots, &mut inputs);
+        let mut keys = IndexSet::new();
+        let lookup = |(register, op): (Register, &Op)| {
+            let &Op::Input(input) = op else { return None };
+            let (key, values) = table(terms, &deck, &inputs.known[input]);
+            Some((register, keys.insert_full(key).0, values))
+        };
         Self {
-            program: Program {
-                ops: Vec::from_iter(ops),
-                condition: 0,
-                outcome: 0,
-                bins: 1,
-                fields: Vec::new(),
-            },
-            roots: roots.iter().map(|root| registers[root]).collect(),
+            lookups: ops.iter().enumerate().filter_map(lookup).collect(),
+            program: Program { ops, condition: 0, outcome: 0, bins: 1, fields: Vec::new() },
+            roots,
             keys: Vec::from_iter(keys),
-            lookups,
             kinds: deck.suits.each_ref().map(|piles| piles.kinds()),
         }
     }
@@ -105,50 +90,39 @@ fn shape_key(length: impl Fn(usize) -> u16) -> u16 {
     (length(0) * 14 + length(1)) * 14 + length(2)
 }
 
-/// The values of a term that reads one holding, or is a shape.
-fn table(terms: &Terms, deck: &FreeCards, id: Id) -> Option<(Key, Vec<i32>)> {
-    if let Term::Shape { seat, ref shapes } = *terms.term(id) {
-        let mut values = vec![0; 14 * 14 * 14];
-        all_shapes().for_each(|shape| {
-            values[usize::from(shape_key(|suit| shape[suit].into()))] =
-                shapes.contains(shape).into()
-        });
-        return Some((Key::Shape { seat }, values));
-    }
-    let [seat, suit] = terms.holding_read(id)?;
-    Some((Key::Kind { seat, suit }, deck.values(terms, id, seat, suit)))
+/// Each input is a shape, or a sum of multiples of terms that read the same holding.
+struct Lookups<'a> {
+    terms: &'a Terms,
+    known: IndexSet<Vec<(i64, Id)>>,
 }
 
-fn work_out(
-    term: &Term,
-    of: &BTreeMap<Id, Register>,
-    push: &mut impl FnMut(Op) -> Register,
-) -> Register {
-    let mut chain = |operator, start: i64, parts: &[(i64, Id)]| {
-        let start = push(Op::Constant(start as i32));
-        parts.iter().fold(start, |so_far, &(times, id)| {
-            let factor = push(Op::Constant(times as i32));
-            let part = if times == 1 {
-                of[&id]
-            } else {
-                push(Op::Binary(Operator::Multiply, of[&id], factor))
-            };
-            push(Op::Binary(operator, so_far, part))
-        })
-    };
-    let each = |ids: &[Id]| ids.iter().map(|&id| (1, id)).collect_vec();
-    match *term {
-        Term::Constant(value) => push(Op::Constant(value as i32)),
-        Term::Sum { constant, ref parts } => chain(Operator::Add, constant, parts),
-        Term::All(ref tests) => chain(Operator::And, 1, &each(tests)),
-        Term::Any(ref tests) => chain(Operator::Or, 0, &each(tests)),
-        Term::Within(value, range) => push(Op::Within(of[&value], range)),
-        Term::Binary(operator, a, b) => push(Op::Binary(operator, of[&a], of[&b])),
-        Term::Choose(test, then, otherwise) => {
-            push(Op::Choose(of[&test], of[&then], of[&otherwise]))
-        }
-        Term::Points { .. } | Term::Rating { .. } | Term::Shape { .. } => {
-            unreachable!("these are looked up")
-        }
+impl Inputs for Lookups<'_> {
+    fn is_local(&self, id: Id) -> bool {
+        self.terms.holding_read(id).is_some()
     }
+
+    fn sums(&mut self, mut parts: Vec<(i64, Id)>) -> Vec<(usize, usize)> {
+        let holding = |part: &(i64, Id)| self.terms.holding_read(part.1);
+        parts.sort_by_key(holding);
+        let sums = parts.chunk_by(|a, b| holding(a) == holding(b));
+        sums.map(|sum| (self.known.insert_full(sum.to_vec()).0, sum.len())).collect()
+    }
+
+    fn shape(&mut self, id: Id) -> (usize, Option<usize>) {
+        (self.known.insert_full(vec![(1, id)]).0, None)
+    }
+}
+
+/// What an input is looked up by, and its value for each of that.
+fn table(terms: &Terms, deck: &FreeCards, input: &[(i64, Id)]) -> (Key, Vec<i32>) {
+    if let Term::Shape { seat, ref shapes } = *terms.term(input[0].1) {
+        let mut values = vec![0; 14 * 14 * 14];
+        for shape in all_shapes() {
+            values[usize::from(shape_key(|suit| shape[suit].into()))] =
+                shapes.contains(shape).into();
+        }
+        return (Key::Shape { seat }, values);
+    }
+    let [seat, suit] = terms.holding_read(input[0].1).expect("any other input reads one holding");
+    (Key::Kind { seat, suit }, deck.values(terms, input, seat, suit))
 }

@@ -1,17 +1,34 @@
 //! An endless run of deals that meet a script.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, marker::PhantomData};
 
-use super::Sampler;
+use super::sampler::{NEEDS_MET, Sampler};
 use crate::bridge::boards::Deal;
 use crate::bridge::language::Script;
 use crate::error::Result;
 use crate::watch::Watch;
 
+impl Script {
+    /// As [`Self::checked`], for a [`Dealer`]. If its averages or frequencies are refused, as one of
+    /// `tricks` is, they are all left out and [`Self::ignored`] says so.
+    ///
+    /// # Errors
+    /// If it is malformed, or its condition is refused.
+    pub fn for_boards(source: &str) -> Result<Self> {
+        Self::for_sample(source).or_else(|_| Self::parse(source, false)?.for_method(NEEDS_MET))
+    }
+
+    /// As [`Self::checked`], for an estimate.
+    pub(crate) fn for_sample(source: &str) -> Result<Self> {
+        Self::parse(source, true)?.for_method(NEEDS_MET)
+    }
+}
+
 /// Draws independent deals, each exactly as likely as any other that meets a script's condition.
 ///
 /// It shuffles while that is quick, and otherwise counts the deals and draws among them. It works on
 /// the current pool of `rayon`. A seed gives the same deals on any machine, within a release.
+/// It owns a copy of the script, so its lifetime may be `'static`.
 ///
 /// ```
 /// use cardtally::bridge::{Dealer, Script, Seat};
@@ -24,20 +41,21 @@ use crate::watch::Watch;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Dealer<'a> {
-    script: &'a Script,
-    sampler: Sampler<'a>,
+    sampler: Sampler,
     watch: Watch,
     ready: VecDeque<Deal>,
     tried: u64,
     has_failed: bool,
+    /// Programs name the lifetime, so it stays.
+    lifetime: PhantomData<&'a ()>,
 }
 
-impl<'a> Dealer<'a> {
+impl Dealer<'_> {
     /// # Errors
     /// If it is stopped.
-    pub fn new(script: &'a Script, seed: u64, watch: Watch) -> Result<Self> {
-        let sampler = Sampler::new(script.tree(), false, seed, &watch)?;
-        Ok(Self { script, sampler, watch, ready: VecDeque::new(), tried: 0, has_failed: false })
+    pub fn new(script: &Script, seed: u64, watch: Watch) -> Result<Self> {
+        let (sampler, ready) = (Sampler::new(script, false, seed, &watch)?, VecDeque::new());
+        Ok(Self { sampler, watch, ready, tried: 0, has_failed: false, lifetime: PhantomData })
     }
 
     /// The next deals, after a short search that may find none. The iterator searches until it finds one.
@@ -48,10 +66,7 @@ impl<'a> Dealer<'a> {
         if !self.ready.is_empty() {
             return Ok(self.ready.drain(..).collect());
         }
-        let (deals, tried) = self
-            .sampler
-            .round(&self.watch)?
-            .map_err(|division| self.script.division_in_sample(division.0))?;
+        let (deals, tried) = self.sampler.round(&self.watch)?;
         self.tried += tried;
         Ok(deals.into_iter().map(Deal).collect())
     }

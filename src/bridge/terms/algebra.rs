@@ -18,7 +18,7 @@ struct Linear {
     others: BTreeMap<Id, i128>,
 }
 
-impl Terms<'_> {
+impl Terms {
     pub(crate) fn constant(&mut self, value: i64) -> Id {
         self.add(Term::Constant(value))
     }

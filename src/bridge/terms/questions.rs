@@ -38,8 +38,8 @@ impl Credit {
     }
 }
 
-pub(crate) struct Asked<'a> {
-    pub(crate) terms: Terms<'a>,
+pub(crate) struct Asked {
+    pub(crate) terms: Terms,
     pub(crate) questions: Vec<Question>,
     /// The term of each node of the tree that is used.
     pub(crate) values: Vec<Id>,
@@ -49,12 +49,8 @@ pub(crate) struct Asked<'a> {
     pub(crate) faults: [Id; 2],
 }
 
-pub(crate) fn of<'a>(
-    tree: &'a Tree,
-    seating: Seating,
-    watch: &Watch,
-) -> Result<Asked<'a>, Stopped> {
-    let mut terms = Terms::new(&tree.predeal, seating);
+pub(crate) fn of(tree: &Tree, seating: Seating, watch: &Watch) -> Result<Asked, Stopped> {
+    let mut terms = Terms::new(tree.predeal.clone(), seating);
     let zero = terms.constant(0);
     let nodes = vec![zero; tree.nodes.len()];
     let mut asker =
@@ -71,8 +67,8 @@ pub(crate) fn of<'a>(
     })
 }
 
-struct Asker<'a> {
-    terms: Terms<'a>,
+struct Asker {
+    terms: Terms,
     zero: Id,
     /// For each node, its value, with a division by zero giving 0.
     values: Vec<Id>,
@@ -81,7 +77,7 @@ struct Asker<'a> {
     asked: IndexMap<(Id, Id, u32), Vec<Credit>>,
 }
 
-impl Asker<'_> {
+impl Asker {
     /// Returns what [`Asked`] has under `allowed` and `faults`.
     fn ask_everything(&mut self, tree: &Tree, watch: &Watch) -> Result<(Id, [Id; 2]), Stopped> {
         let sums = tree.sums();
@@ -144,7 +140,7 @@ impl Asker<'_> {
             Node::Not(a) => terms.not(of[a]),
             Node::Binary(operator, a, b) => terms.binary(operator, of[a], of[b]),
             Node::Choose(test, then, otherwise) => terms.choose(of[test], of[then], of[otherwise]),
-            Node::Refused(_) => unreachable!("parsing refuses a script that uses one"),
+            Node::Unavailable(..) => unreachable!("each method refuses these first"),
         }
     }
 

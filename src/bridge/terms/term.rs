@@ -22,7 +22,7 @@ pub(crate) enum Term {
         table: Box<CardValues>,
     },
     Rating {
-        rating: Rating,
+        rating: &'static Rating,
         suit: usize,
         seat: usize,
     },
@@ -85,14 +85,14 @@ pub(crate) enum Seating {
     Apart,
 }
 
-pub(crate) struct Terms<'a> {
+pub(crate) struct Terms {
     pub(crate) seating: Seating,
-    pub(crate) predeal: &'a Predeal,
+    pub(crate) predeal: Predeal,
     known: IndexMap<Term, (Interval, Reads), FxBuildHasher>,
 }
 
-impl<'a> Terms<'a> {
-    pub(crate) fn new(predeal: &'a Predeal, seating: Seating) -> Self {
+impl Terms {
+    pub(crate) fn new(predeal: Predeal, seating: Seating) -> Self {
         Self { seating, predeal, known: IndexMap::default() }
     }
 
@@ -156,7 +156,7 @@ impl<'a> Terms<'a> {
     }
 
     fn bounds_of(&self, term: &Term) -> Interval {
-        let (predeal, room) = (self.predeal, self.predeal.room());
+        let (predeal, room) = (&self.predeal, self.predeal.room());
         let fold = |ids: &[Id], operator, start| {
             ids.iter().fold(Interval::point(start), |a, &b| a.apply(operator, self.bounds(b)))
         };
@@ -174,9 +174,9 @@ impl<'a> Terms<'a> {
                 free.fold(Interval::point(predealt.sum()), |a, b| a.apply(Operator::Add, b))
             }
             Term::Rating { rating, suit, seat } if room[seat] == 0 || predeal.free(suit) == 0 => {
-                Interval::point(rating.of(predeal.cards[suit][seat]))
+                Interval::point((rating.of)(predeal.cards[suit][seat]))
             }
-            Term::Rating { rating, .. } => rating.bounds(),
+            Term::Rating { rating, .. } => rating.bounds,
             Term::Shape { seat, ref shapes } => {
                 let values = self.possible_shapes(seat).map(|shape| shapes.contains(shape).into());
                 Interval::around(values).unwrap_or(Interval::ZERO)
@@ -244,7 +244,7 @@ impl<'a> Evaluator<'a> {
                     .zip(deal[suit])
                     .map(|(values, held)| cards::points(values, held))
                     .sum(),
-                Term::Rating { rating, suit, seat } => rating.of(deal[suit][seat]),
+                Term::Rating { rating, suit, seat } => (rating.of)(deal[suit][seat]),
                 Term::Shape { seat, ref shapes } => {
                     shapes.contains(cards::lengths(deal, seat)).into()
                 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use cardtally::bench::Results;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::tables::{Section, Tables};
+use super::tables::{BenchTables, Section};
 use crate::numbers::time;
 
 const PHASES: [&str; 5] = ["Start-up", "Compile", "Prepare", "Kernel", "Read-back"];
@@ -21,7 +21,7 @@ const METHOD: [&str; 4] = [
     "Every result is checked: against the formula, against the reference, or against the same question put another way.",
 ];
 
-pub fn page(tables @ Tables(results): Tables) -> String {
+pub fn page(tables @ BenchTables(results): BenchTables) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {

@@ -29,9 +29,9 @@ fn times(ratio: f64) -> String {
 }
 
 #[derive(Clone, Copy)]
-pub struct Tables<'a>(pub &'a Results);
+pub struct BenchTables<'a>(pub &'a Results);
 
-impl Tables<'_> {
+impl BenchTables<'_> {
     /// The machine and the run, a line each.
     pub fn heading(&self) -> Vec<String> {
         let Machine {

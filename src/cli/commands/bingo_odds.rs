@@ -3,13 +3,15 @@
 use std::{num::NonZeroU32, path::Path};
 
 use cardtally::bingo::{Card, Chance, Game, Goal, Odds, Pattern};
+use cardtally::requests::{BingoOdds, PatternSource, Prize};
 use itertools::Itertools;
 use num_traits::One;
 
+use super::or_default;
 use crate::counting::CountingArgs;
 use crate::failure::Result;
 use crate::input;
-use crate::numbers::{at_least_one, bar, chance, fraction, grouped};
+use crate::numbers::{at_least_one, bar, chance, grouped};
 use crate::output::Output;
 use crate::report::Present;
 use crate::table::{Table, or_blank, row};
@@ -17,7 +19,7 @@ use crate::table::{Table, or_blank, row};
 #[derive(clap::Args)]
 pub struct Args {
     /// Rows and columns of the card, from 3 to 6
-    #[arg(long, value_name = "N", default_value_t = 5)]
+    #[arg(long, value_name = "N", default_value_t = BingoOdds::default().size)]
     size: u32,
     /// Balls in all [default: 15 a column, or 90 with --ticket]
     #[arg(long, value_name = "N")]
@@ -26,19 +28,19 @@ pub struct Args {
     #[arg(long)]
     no_free: bool,
     /// Give the first win among so many random cards
-    #[arg(long, value_name = "K", default_value_t = 1)]
+    #[arg(long, value_name = "K", default_value_t = BingoOdds::default().cards)]
     cards: u64,
     /// A 90-ball ticket: one line, two lines and full house
     #[arg(long, conflicts_with_all = ["size", "no_free"])]
     ticket: bool,
     #[command(flatten)]
-    goal: GoalArgs,
+    prize: PrizeArgs,
     #[command(flatten)]
     counting: CountingArgs,
 }
 
 #[derive(clap::Args)]
-pub struct GoalArgs {
+pub struct PrizeArgs {
     /// What wins: lines, rows, columns, rows-and-columns, corners, x, blackout, or a file of drawn
     /// grids; or any of several, with commas between them
     #[arg(long, default_value = "lines")]
@@ -51,39 +53,32 @@ pub struct GoalArgs {
     slide: bool,
     /// How many of the pattern's lines must be complete at once
     #[arg(long, value_name = "N", default_value = "1", value_parser = at_least_one::<NonZeroU32>)]
-    lines: NonZeroU32,
+    lines: Option<NonZeroU32>,
 }
 
-impl GoalArgs {
-    pub fn goal(&self) -> Result<Goal> {
+impl PrizeArgs {
+    /// Reads the files of its patterns.
+    pub fn prize(self) -> Result<Prize> {
+        let Self { pattern, rotate, slide, lines } = self;
         // A file's own name may have a comma.
-        let names = self.pattern.iter().flat_map(|list| {
+        let names = pattern.iter().flat_map(|list| {
             if Path::new(list).is_file() { vec![list.as_str()] } else { list.split(',').collect() }
         });
-        let pattern = |name: &str| match name.parse() {
+        let source = |name: &str| match name.parse::<Pattern>() {
             Err(_) if Path::new(name).exists() => {
-                input::read(Some(Path::new(name)), Pattern::drawn)
+                input::read(Some(Path::new(name))).map(PatternSource::Drawing)
             }
-            named => Ok(named?),
+            _ => Ok(PatternSource::Name(name.to_owned())),
         };
-        let pattern = names.map(pattern).process_results(|patterns| Pattern::any(patterns))?;
-        Ok(Goal { pattern: pattern.moved(self.rotate, self.slide), lines: self.lines })
+        Ok(or_default!(Prize { pattern: names.map(source).try_collect()?, rotate, slide, lines }))
     }
 }
 
-pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let card = if args.ticket {
-        Card::Ticket
-    } else {
-        Card::Square { size: args.size, free: !args.no_free }
-    };
-    let game = Game::checked(
-        card,
-        args.goal.goal()?,
-        args.balls.unwrap_or(card.usual_balls()),
-        args.cards,
-    )?;
-    args.counting.count_and_print(&game, out)
+pub fn run(args: Args, out: &mut Output) -> Result<()> {
+    let Args { size, balls, no_free, cards, ticket, prize, counting } = args;
+    let (prize, backend) = (prize.prize()?, counting.backend.clone());
+    let request = or_default!(BingoOdds { size, balls, no_free, cards, ticket, prize, backend });
+    counting.ask_and_print(request, out)
 }
 
 fn describe(game: &Game) -> String {
@@ -189,11 +184,7 @@ impl Present for Game {
             if !whole {
                 return format!("\nFor {name}:\n{sets}");
             }
-            let exact = odds
-                .mean_calls
-                .exact
-                .as_ref()
-                .map_or(String::new(), |mean| format!(" ({})", fraction(mean)));
+            let exact = or_blank(odds.mean_calls.fraction().map(|mean| format!(" ({mean})")));
             let (mean, median) = (figure(&odds.mean_calls, 1.0, " calls", 9), odds.median_call);
             let about = if odds.simulated_games.is_some() { "about " } else { "" };
             let (sharing, chart) = (sharing(odds), chart(odds, self.balls() as usize));
@@ -218,8 +209,7 @@ impl Present for Game {
         }
         let rows = prizes.iter().flat_map(|odds| {
             (0..).zip(&odds.by_call).map(|(call, won)| {
-                let mut cells =
-                    row![odds.lines, call, won.value, or_blank(won.exact.as_ref().map(fraction))];
+                let mut cells = row![odds.lines, call, won.value, or_blank(won.fraction())];
                 if is_estimated {
                     cells.push(won.interval.is_some().to_string());
                     cells.extend([0, 1].map(|end| or_blank(won.interval.map(|ends| ends[end]))));

@@ -2,28 +2,26 @@
 
 use std::{
     num::NonZeroU64,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use cardtally::bridge::{Board, Dealer, Print, Requests, Script, Seat, Vulnerability};
-use cardtally::{Choice, Error, Problem};
+use cardtally::bridge::{Board, Print, Seat, Vulnerability};
+use cardtally::requests::{Boards, BridgeDeal, OrCycle, Seed};
+use cardtally::{Choice, Error, Options};
 use serde_json::json;
 
+use super::or_default;
 use crate::args::FormatName;
 use crate::counting::ThreadArgs;
-use crate::failure::{Failure, Result, tell};
-use crate::meter::Meter;
+use crate::failure::{Result, tell};
 use crate::numbers::{at_least_one, grouped};
 use crate::output::{Output, inert, one_line};
-use crate::{scripts::ScriptArgs, seeds, table::row};
-
-const USUAL_COUNT: u64 = 40;
+use crate::{input::ScriptArgs, meter::Meter, signals::catch_signals, table::row};
 /// Without a terminal, a search says how it is going after this long, and then after twice as long.
 const FIRST_NOTE: Duration = Duration::from_secs(5);
 /// In CSV a longer title is in the first row only, or a million rows could fill a disk.
 const MAX_REPEATED_TITLE_BYTES: usize = 200;
-/// The words of a script that are followed here.
-const FOLLOWED: [&str; 6] = ["produce", "dealer", "vulnerable", "title", "seed", "generate"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,10 +34,10 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// north, east, south or west; or cycle, to go by the board's number [default: the script's, or cycle]
-    #[arg(long, value_name = "SEAT", value_parser = or_cycle::<Seat>)]
+    #[arg(long, value_name = "SEAT")]
     dealer: Option<OrCycle<Seat>>,
     /// none, ns, ew or all; or cycle [default: the script's, or cycle]
-    #[arg(long, value_name = "SIDES", value_parser = or_cycle::<Vulnerability>)]
+    #[arg(long, value_name = "SIDES")]
     vulnerable: Option<OrCycle<Vulnerability>>,
     /// A name for the set [default: the script's]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -49,14 +47,6 @@ pub struct Args {
     backend: Choice,
     #[command(flatten)]
     threads: ThreadArgs,
-}
-
-/// `None` follows the usual cycle of sixteen.
-#[derive(Clone, Copy)]
-struct OrCycle<T>(Option<T>);
-
-fn or_cycle<T: std::str::FromStr<Err = Error>>(text: &str) -> cardtally::Result<OrCycle<T>> {
-    (!text.eq_ignore_ascii_case("cycle")).then(|| text.parse()).transpose().map(OrCycle)
 }
 
 /// How each board is written.
@@ -69,10 +59,15 @@ enum Form {
     Csv,
 }
 
-pub fn run(args: &Args, format: Option<FormatName>, out: &mut Output) -> Result<()> {
-    let script = args.script.read(Script::for_boards)?;
-    let requests = args.requests(&script);
-    let form = match (format, requests.print.clone()) {
+pub fn run(args: Args, format: Option<FormatName>, out: &mut Output) -> Result<()> {
+    let Args { script, count, seed, dealer, vulnerable, title, backend, threads } = args;
+    let (script, seed) = (script.read()?, seed.map(Seed));
+    let request =
+        or_default!(BridgeDeal { script, count, seed, dealer, vulnerable, title, backend });
+    let options = or_default!(Options { threads: threads.threads, stop: catch_signals(true)? });
+    let meter = Arc::new(Meter::new());
+    let mut boards = meter.begin(request, options).inspect_err(|_| meter.clear())?;
+    let form = match (format, boards.settings.print.clone()) {
         (None, Some(Print::Diagram(seats))) => Form::Diagram(seats),
         (Some(FormatName::Oneline), _) | (None, Some(Print::OneLine)) => Form::OneLine,
         (Some(FormatName::Pbn), _) | (None, Some(Print::Pbn)) => Form::Pbn,
@@ -81,16 +76,12 @@ pub fn run(args: &Args, format: Option<FormatName>, out: &mut Output) -> Result<
         (Some(FormatName::Csv), _) => Form::Csv,
         _ => Form::Diagram(Seat::ALL.into()),
     };
-    tell_what_is_ignored(&script, &args.backend);
-    let seed = seeds::given_or_random(requests.seed)?;
-    if requests.seed.is_none() && !matches!(form, Form::Diagram(_) | Form::Json) {
-        seeds::tell(seed);
+    if boards.settings.seed.is_none() && !matches!(form, Form::Diagram(_) | Form::Json) {
+        tell("note", format_args!("the seed is {}", boards.seed));
     }
-
-    let (meter, watch) = args.threads.start(true)?;
-    let mut dealer = Dealer::new(&script, seed, watch)?;
-    let mut writer = Writer { form, requests: &requests, seed, boards: 0, out };
-    let dealt = deal(&mut dealer, &mut writer, &meter);
+    let (title, seed) = (boards.settings.title.clone(), boards.seed);
+    let mut writer = Writer { form, title: title.as_deref(), seed, boards: 0, out };
+    let dealt = deal(&mut boards, &mut writer, &meter);
     meter.clear();
     // The boards that were found are a whole file, however the search ended.
     if dealt.is_ok() || writer.boards > 0 {
@@ -99,69 +90,23 @@ pub fn run(args: &Args, format: Option<FormatName>, out: &mut Output) -> Result<
     dealt
 }
 
-impl Args {
-    fn requests(&self, script: &Script) -> Requests {
-        let mut requests = script.requests().clone();
-        requests.count = self.count.map(NonZeroU64::get).or(requests.count);
-        requests.seed = self.seed.or(requests.seed);
-        requests.dealer = self.dealer.map_or(requests.dealer, |flag| flag.0);
-        requests.vulnerable = self.vulnerable.map_or(requests.vulnerable, |flag| flag.0);
-        requests.title = self.title.clone().or(requests.title).filter(|title| !title.is_empty());
-        requests
-    }
-}
-
-fn tell_what_is_ignored(script: &Script, backend: &Choice) {
-    let followed = script.print_action();
-    let words = script
-        .ignored()
-        .iter()
-        .map(String::as_str)
-        .filter(|word| !FOLLOWED.contains(word) && Some(*word) != followed);
-    let words: Vec<_> = words
-        .chain(script.has_statistics().then_some("averages and frequencies (see bridge-odds)"))
-        .collect();
-    if !words.is_empty() {
-        tell("note", format_args!("these are ignored: {}", words.join(", ")));
-    }
-    if ![Choice::Auto, cardtally::Backend::Cpu.into()].contains(backend) {
-        tell("note", "boards are drawn on the processor, whatever the backend");
-    }
-}
-
-fn deal(dealer: &mut Dealer, writer: &mut Writer, meter: &Meter) -> Result<()> {
-    let (count, started, mut next_note) =
-        (writer.requests.count.unwrap_or(USUAL_COUNT), Instant::now(), FIRST_NOTE);
-    if count == 0 {
-        return Err(Failure::input(
-            "the script asks for no boards; raise its `produce`, or give --count",
-        ));
-    }
-    let state = |dealer: &Dealer, boards: u64| {
-        let rate = dealer.tried() as f64 / started.elapsed().as_secs_f64();
-        format!(
-            "{} of {} boards, from {} deals tried at {rate:.1e} a second",
-            grouped(boards),
-            grouped(count),
-            grouped(dealer.tried())
-        )
-    };
-    while writer.boards < count {
-        let deals = dealer.search().map_err(|problem: Problem| match problem.cause() {
-            Error::Interrupted(_) => {
-                problem.reworded(|cause| format!("{cause} with {}", state(dealer, writer.boards)))
-            }
+fn deal(boards: &mut Boards, writer: &mut Writer, meter: &Meter) -> Result<()> {
+    let (count, started, mut next_note) = (boards.count, Instant::now(), FIRST_NOTE);
+    while let Some(found) = boards.next() {
+        let (dealt, tried) = boards.progress();
+        let rate = tried as f64 / started.elapsed().as_secs_f64();
+        let [some, all, tried] = [dealt, count, tried].map(grouped);
+        let state =
+            format!("{some} of {all} boards, from {tried} deals tried at {rate:.1e} a second");
+        let found = found.map_err(|problem| match problem.cause() {
+            Error::Interrupted(_) => problem.reworded(|cause| format!("{cause} with {state}")),
             _ => problem,
         })?;
-        for deal in deals.into_iter().take((count - writer.boards).try_into().unwrap_or(usize::MAX))
-        {
-            writer.write(&writer.requests.board(writer.boards + 1, deal))?;
-        }
+        found.iter().try_for_each(|board| writer.write(board))?;
         writer.out.flush()?;
-        let is_shown =
-            meter.show(writer.boards as f64 / count as f64, state(dealer, writer.boards));
-        if !is_shown && writer.boards < count && started.elapsed() > next_note {
-            tell("note", state(dealer, writer.boards));
+        let is_shown = meter.show(dealt as f64 / count as f64, &state);
+        if !is_shown && dealt < count && started.elapsed() > next_note {
+            tell("note", state);
             next_note = 2 * started.elapsed();
         }
     }
@@ -170,7 +115,7 @@ fn deal(dealer: &mut Dealer, writer: &mut Writer, meter: &Meter) -> Result<()> {
 
 struct Writer<'a> {
     form: Form,
-    requests: &'a Requests,
+    title: Option<&'a str>,
     seed: u64,
     /// How many have been written.
     boards: u64,
@@ -179,7 +124,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn write(&mut self, board: &Board) -> Result<()> {
-        let title = self.requests.title.as_deref();
+        let title = self.title;
         if self.boards == 0 {
             self.begin(title)?;
         }

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use cardtally::boards::{self, Calls, Checker, Reading, Verdict, Warning, Winners};
+use cardtally::Options;
+use cardtally::boards::{Verdict, Warning, Winners};
+use cardtally::requests::{Check, Checked};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::{bingo_odds::GoalArgs, tickets::RulesArgs};
-use crate::failure::{Failure, Result, tell};
-use crate::input;
+use super::{bingo_odds::PrizeArgs, or_default, tickets::RulesArgs};
+use crate::failure::{Failure, Result};
 use crate::output::{Format, Output, inert};
 use crate::table::{or_blank, row};
-use crate::verdicts;
+use crate::{input, meter::Meter, verdicts};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     free: Option<String>,
     #[command(flatten)]
-    goal: GoalArgs,
+    prize: PrizeArgs,
     /// Exit with status 1 if nothing has won
     #[arg(long)]
     exit_status: bool,
@@ -39,27 +40,21 @@ pub struct Args {
 }
 
 /// Returns the exit status.
-pub fn run(args: &Args, out: &mut Output) -> Result<u8> {
-    let (given, goal, rules) = (calls(args)?, args.goal.goal()?, args.rules.rules()?);
-    // Every board is checked before any is printed, so that bad input gives no partial answer.
-    let (boards, verdicts, claimed) = input::read(args.file.as_deref(), |text| {
-        let Reading { boards, calls, notes, .. } =
-            Reading::new(text, &rules, args.free.as_deref())?;
-        if given.is_some() && calls.is_some() && given != calls {
-            return Err(cardtally::Error::Input(
-                "the input has calls of its own, which differ from those given; keep only one list"
-                    .to_owned(),
+pub fn run(args: Args, out: &mut Output) -> Result<u8> {
+    let Args { file, calls, calls_file, card, free, prize, exit_status, rules } = args;
+    let calls = match calls_file.as_deref() {
+        None => calls.map(Into::into),
+        calls if input::is_stdin(calls) && input::is_stdin(file.as_deref()) => {
+            return Err(Failure::input(
+                "the boards and the calls cannot both come from standard input; name a file for one",
             ));
         }
-        notes.iter().chain(given.iter().flat_map(Calls::notes)).for_each(|note| tell("note", note));
-        let calls = given.or(calls);
-        if calls == Some(Calls::default()) {
-            tell("note", "the list of calls is empty");
-        }
-        let claimed = args.card.as_ref().map(|card| boards::find(&boards, card)).transpose()?;
-        let verdicts = Checker::new(goal, calls).check_all(&boards)?;
-        Ok((boards, verdicts, claimed))
-    })?;
+        calls => Some(input::read(calls)?),
+    };
+    let (prize, rules, cards) = (prize.prize()?, rules.rules(), input::read(file.as_deref())?);
+    let request = or_default!(Check { cards, calls, card, free, prize, rules });
+    let Checked { cards: boards, verdicts, claimed, .. } =
+        Meter::default().ask(request, Options::default())?;
     let places = claimed.map_or(0..boards.len(), |place| place..place + 1);
     let checked = &verdicts[places.clone()];
     verdicts::warn(&boards, &verdicts, places.clone());
@@ -76,24 +71,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<u8> {
             out.csv([header.split(',').map_into().collect()].into_iter().chain(rows))
         }
     };
-    if args.exit_status && !checked.iter().any(|verdict| verdict.bingo) {
+    if exit_status && !checked.iter().any(|verdict| verdict.bingo) {
         // Even if nobody read the output.
         return Ok(1);
     }
     printed.map(|()| 0)
-}
-
-fn calls(args: &Args) -> Result<Option<Calls>> {
-    match (&args.calls, args.calls_file.as_deref()) {
-        (Some(list), _) => Ok(Some(list.parse()?)),
-        (None, None) => Ok(None),
-        (None, file) if input::is_stdin(file) && input::is_stdin(args.file.as_deref()) => {
-            Err(Failure::input(
-                "the boards and the calls cannot both come from standard input; name a file for one",
-            ))
-        }
-        (None, file) => input::read(file, str::parse).map(Some),
-    }
 }
 
 /// A verdict whose warnings name the flags that would mend them.

@@ -1,28 +1,30 @@
 //! `cardtally deals`
 
-use cardtally::deals::{self, Deck, Explanation, TableRow, Weights};
-use cardtally::{BigUint, Event, Sizes, count::Stage};
-use itertools::Itertools;
-use serde_json::{Value, json};
+use std::iter::repeat;
 
+use cardtally::deals::{Deck, Explanation, TableRow, UniqueSeries, Weights};
+use cardtally::requests::{DealCounts, Deals};
+use cardtally::{BigUint, Sizes};
+use itertools::Itertools;
+
+use super::or_default;
 use crate::counting::CountingArgs;
 use crate::failure::Result;
-use crate::meter::Meter;
 use crate::numbers::grouped;
-use crate::output::Output;
-use crate::report::{Present, Report, extend};
+use crate::output::{Format, Output};
+use crate::report::{Present, Report, Show};
 use crate::table::{Table, row};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Cards told apart in each suit: one number, or one for each suit
-    #[arg(long, value_name = "LIST", default_value = "5")]
+    #[arg(long, value_name = "LIST", default_value_t = Deals::default().unique)]
     unique: Sizes,
     /// Cards in each hand; 4x13 means four thirteens. The rest form an undealt pile
-    #[arg(long, value_name = "LIST", default_value = "4x13")]
+    #[arg(long, value_name = "LIST", default_value_t = Deals::default().hands)]
     hands: Sizes,
     /// Cards in each suit
-    #[arg(long, value_name = "LIST", default_value = "4x13")]
+    #[arg(long, value_name = "LIST", default_value_t = Deals::default().suits)]
     suits: Sizes,
     /// Count for every number of unique cards, from 0
     #[arg(long, conflicts_with_all = ["unique", "weights", "explain"])]
@@ -37,49 +39,25 @@ pub struct Args {
     counting: CountingArgs,
 }
 
-pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    if args.table {
-        return args
-            .counting
-            .count_and_print(&deals::Table::checked(&args.hands.0, &args.suits.0)?, out);
-    }
-    let deck = Deck::checked(&args.hands.0, &args.suits.0, &args.unique.0)?;
-    let extras = Extras::of(&deck, args.explain, args.weights)?;
-    let mut report = Report::new(&deck, &args.counting.count(&deck, out)?, out.format);
-    extras.add_to(&mut report);
-    report.print(out)
+pub fn run(args: Args, out: &mut Output) -> Result<()> {
+    let Args { unique, hands, suits, table, weights, explain, counting } = args;
+    let backend = counting.backend.clone();
+    let request = or_default!(Deals { unique, hands, suits, table, weights, explain, backend });
+    counting.ask_and_print(request, out)
 }
 
-/// What `--explain` and `--weights` add to a count.
-pub struct Extras {
-    explanation: Option<Explanation>,
-    weights: Option<Weights>,
-}
-
-impl Extras {
-    fn of(deck: &Deck, explain: bool, weights: bool) -> Result<Self> {
-        let list = || {
-            let meter = Meter::new();
-            meter.tell(Event::Stage(Stage::Tabulating, 0.0));
-            let weights = deck.weights();
-            meter.clear();
-            weights
-        };
-        let weights = weights.then(list).transpose()?;
-        Ok(Self { explanation: explain.then(|| deck.explain()), weights })
-    }
-
-    /// The same that a JSON result has.
-    pub fn like(result: &Value, deck: &Deck) -> Result<Self> {
-        Self::of(deck, result.get("formula").is_some(), result.get("weights").is_some())
-    }
-
-    pub fn add_to(self, report: &mut Report) {
-        if let Some(weights) = &self.weights {
-            add_weights(report, weights);
-        }
-        if let Some(explanation) = &self.explanation {
-            add_explanation(report, explanation);
+impl Show for DealCounts {
+    fn report(&self, format: Format) -> Report {
+        match self {
+            Self::Table(counted) => counted.report(format),
+            Self::Deck { counted, weights, explanation, .. } => {
+                let mut report = counted.report(format);
+                weights.iter().for_each(|weights| add_weights(&mut report, weights));
+                explanation
+                    .iter()
+                    .for_each(|explanation| add_explanation(&mut report, explanation));
+                report
+            }
         }
     }
 }
@@ -92,17 +70,9 @@ fn add_explanation(report: &mut Report, explanation: &Explanation) {
                 "\nThis is {formula}.\n\nIn PARI/GP (a large deck needs more stack, as in `gp -s 2G`):\n{pari}\n"
             )
         }
-        Report::Json(json) => extend(json, json!(explanation)),
         Report::Csv { table, .. } => {
-            let more =
-                [row!["formula", "pari"]].into_iter().chain(std::iter::repeat(row![formula, pari]));
-            *table = Table::of(
-                std::mem::take(table)
-                    .into_rows()
-                    .into_iter()
-                    .zip(more)
-                    .map(|(a, b)| [a, b].concat()),
-            );
+            let more = [row!["formula", "pari"]].into_iter().chain(repeat(row![formula, pari]));
+            *table = std::mem::take(table).beside(more);
         }
     }
 }
@@ -136,7 +106,6 @@ fn add_weights(report: &mut Report, weights: &Weights) {
             );
             *answer += &format!("\n{}\n{}", splits.aligned("<>"), patterns.aligned("<>"));
         }
-        Report::Json(json) => extend(json, json!(weights)),
         Report::Csv { table, .. } => {
             let splits = honours.iter().map(|s| {
                 row!["honours", dashed(&s.pattern), s.combinations, s.permutations, s.count]
@@ -193,7 +162,7 @@ impl Present for Deck {
     }
 }
 
-impl Present for deals::Table {
+impl Present for UniqueSeries {
     fn rules_cell(&self) -> String {
         sizes_cell(self.deck())
     }

@@ -1,12 +1,13 @@
 //! `cardtally devices`
 
-use cardtally::{Adapter, AdapterKind};
+use cardtally::Options;
+use cardtally::requests::{DeviceList, Devices};
 use itertools::Itertools;
-use serde_json::json;
 
-use crate::failure::{Result, tell};
+use super::or_default;
 use crate::output::Output;
 use crate::table::{Table, row};
+use crate::{failure::Result, meter::Meter};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,28 +16,11 @@ pub struct Args {
     adapter: Option<String>,
 }
 
-pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let adapters = cardtally::adapters();
-    if let Some(note) = cardtally::adapters_note() {
-        tell("note", note);
-    }
-    let all_picked = match Adapter::pick_several(&adapters, args.adapter.as_deref()) {
-        Err(problem) if adapters.is_empty() && args.adapter.is_none() => {
-            tell("note", problem.cause());
-            Vec::new()
-        }
-        picked => picked?,
-    };
-    let (picked, numbers) =
-        (all_picked.first().copied(), all_picked.iter().map(|a| a.number).collect_vec());
-    let auto = if picked.is_some_and(|a| a.kind != AdapterKind::Software || args.adapter.is_some())
-    {
-        "gpu"
-    } else {
-        "cpu"
-    };
+pub fn run(Args { adapter }: Args, out: &mut Output) -> Result<()> {
+    let list = Meter::default().ask(Devices::default(), or_default!(Options { adapter }))?;
+    let DeviceList { adapters, all_selected: numbers, auto, .. } = &list;
     let text = || {
-        if picked.is_none() {
+        if numbers.is_empty() {
             return "No adapter was found, so --backend gpu would fail, and auto uses cpu.\n"
                 .to_owned();
         }
@@ -57,12 +41,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
             numbers.iter().format(" and ")
         )
     };
-    let json = || json!({ "adapters": adapters, "selected": picked.map(|a| a.number), "all_selected": numbers, "auto": auto });
     let csv = || {
         let rows = adapters.iter().map(|a| {
-            row![a.number, a.name, a.api, a.kind, a.int64, a.driver, all_picked.contains(&a)]
+            row![a.number, a.name, a.api, a.kind, a.int64, a.driver, numbers.contains(&a.number)]
         });
         Table::new(row!["number", "name", "api", "kind", "int64", "driver", "selected"], rows)
     };
-    out.report(text, json, csv)
+    out.report(&list, text, csv)
 }

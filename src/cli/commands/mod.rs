@@ -10,3 +10,16 @@ pub mod generate;
 pub mod merge;
 pub mod tickets;
 pub mod verify;
+
+/// As a struct expression that ends in `..Default::default()`, which a struct that may grow cannot have.
+macro_rules! or_default {
+    ($type:path { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut made = <$type>::default();
+        $(
+            $(let $field = $value;)?
+            made.$field = $field;
+        )*
+        made
+    }};
+}
+pub(crate) use or_default;

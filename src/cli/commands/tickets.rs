@@ -1,13 +1,16 @@
 //! `cardtally tickets`
 
+use cardtally::requests::{TicketCounts, TicketRules, Tickets};
 use cardtally::tickets::{Counts, Rules, SquareGame, Strips};
 use cardtally::{BigUint, Sizes};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::or_default;
 use crate::counting::CountingArgs;
-use crate::failure::{Failure, Result};
-use crate::numbers::{grouped, strings};
-use crate::output::Output;
-use crate::report::Present;
+use crate::failure::Result;
+use crate::numbers::grouped;
+use crate::output::{Format, Output};
+use crate::report::{Present, Report, Show};
 use crate::table::{Table, row};
 
 #[derive(clap::Args)]
@@ -26,37 +29,24 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct GameArgs {
     /// The balls of the game: 90 has tickets, and the others square cards of 5, 4 and 3 rows
-    #[arg(long, default_value = "90", value_parser = ["90", "75", "80", "30"])]
-    game: String,
-}
-
-impl GameArgs {
-    /// `None` for tickets.
-    pub fn square(&self, rules: &Rules, strips: bool) -> Result<Option<SquareGame>> {
-        let game = self.game.parse().ok();
-        if game.is_some() && (strips || *rules != Rules::default()) {
-            return Err(Failure::input(
-                "strips and the rules of a ticket are only for --game 90; leave them out",
-            ));
-        }
-        Ok(game)
-    }
+    #[arg(long, default_value = "90", value_parser = PossibleValuesParser::new(["90", "75", "80", "30"]).try_map(|balls| balls.parse::<u32>()))]
+    pub game: Option<u32>,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules of a ticket")]
 pub struct RulesArgs {
     /// Rows on a ticket
-    #[arg(long, value_name = "N", default_value_t = Rules::default().rows())]
+    #[arg(long, value_name = "N", default_value_t = TicketRules::default().rows)]
     rows: u32,
     /// Numbers in each row
-    #[arg(long, value_name = "N", default_value_t = Rules::default().per_row())]
+    #[arg(long, value_name = "N", default_value_t = TicketRules::default().per_row)]
     per_row: u32,
     /// How many numbers each column draws on; 7x10 means seven tens
-    #[arg(long, value_name = "LIST", default_value_t = Sizes(Rules::default().columns().to_vec()))]
+    #[arg(long, value_name = "LIST", default_value_t = TicketRules::default().columns)]
     columns: Sizes,
     /// The fewest numbers in a column
-    #[arg(long, value_name = "N", default_value_t = *Rules::default().fill().start())]
+    #[arg(long, value_name = "N", default_value_t = TicketRules::default().min_per_column)]
     min_per_column: u32,
     /// The most numbers in a column [default: the rows]
     #[arg(long, value_name = "N")]
@@ -64,20 +54,29 @@ pub struct RulesArgs {
 }
 
 impl RulesArgs {
-    pub fn rules(&self) -> Result<Rules> {
-        let fill = self.min_per_column..=self.max_per_column.unwrap_or(self.rows);
-        Ok(Rules::checked(self.rows, self.per_row, &self.columns.0, fill)?)
+    pub fn rules(self) -> TicketRules {
+        or_default!(TicketRules {
+            rows: self.rows,
+            per_row: self.per_row,
+            columns: self.columns,
+            min_per_column: self.min_per_column,
+            max_per_column: self.max_per_column
+        })
     }
 }
 
-pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let rules = args.rules.rules()?;
-    if let Some(game) = args.game.square(&rules, args.strips)? {
-        args.counting.count_and_print(&game, out)
-    } else if args.strips {
-        args.counting.count_and_print(&Strips::checked(rules)?, out)
-    } else {
-        args.counting.count_and_print(&rules, out)
+pub fn run(Args { game, strips, rules, counting }: Args, out: &mut Output) -> Result<()> {
+    let (game, rules, backend) = (game.game, rules.rules(), counting.backend.clone());
+    counting.ask_and_print(or_default!(Tickets { game, strips, rules, backend }), out)
+}
+
+impl Show for TicketCounts {
+    fn report(&self, format: Format) -> Report {
+        match self {
+            Self::Tickets(counted) => counted.report(format),
+            Self::Strips(counted) => counted.report(format),
+            Self::Cards(counted) => counted.report(format),
+        }
     }
 }
 
@@ -102,8 +101,9 @@ impl Present for Rules {
     fn csv(&self, counts: &Counts, _: bool) -> Table {
         let mut header = row!["count", "layouts", "exactly_one_full", "any_full"];
         header.extend((0..counts.by_full_columns.len()).map(|full| format!("full_columns_{full}")));
-        let totals = row![counts.count, counts.layouts, counts.exactly_one_full, counts.any_full];
-        Table::new(header, [[totals, strings(&counts.by_full_columns)].concat()])
+        let totals = [&counts.count, &counts.layouts, &counts.exactly_one_full, &counts.any_full];
+        let cells = totals.into_iter().chain(&counts.by_full_columns).map(ToString::to_string);
+        Table::new(header, [cells.collect()])
     }
 }
 

@@ -1,16 +1,16 @@
 //! `cardtally verify`
 
-use cardtally::verify::{Figure, Recount, Verification};
-use cardtally::{Backend, Choice, Counter, Run};
+use cardtally::verify::{Figure, Recount};
+use cardtally::{Backend, Choice, Run, requests::Verify};
 use itertools::Itertools;
-use serde_json::json;
 
-use crate::counting::{MachineArgs, adapters_to_try};
+use super::or_default;
 use crate::failure::Result;
 use crate::numbers::{self, grouped};
 use crate::output::Output;
 use crate::signals::catch_signals;
 use crate::table::{Table, or_blank, row};
+use crate::{counting::MachineArgs, meter::Meter};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,22 +21,11 @@ pub struct Args {
     machine: MachineArgs,
 }
 
-pub fn run(args: &Args, out: &mut Output) -> Result<()> {
+pub fn run(Args { backend, machine }: Args, out: &mut Output) -> Result<()> {
     catch_signals(false)?;
-    let options = args.machine.options();
-    let (adapters, others) = adapters_to_try(&args.backend, &options)?;
-    let mut contenders = Vec::new();
-    for adapter in adapters {
-        let mut options = options.clone();
-        options.adapter = Some(adapter.number.to_string());
-        contenders.push((Backend::Gpu, Counter::new(options)?));
-    }
-    for backend in others {
-        contenders.push((backend, Counter::new(options.clone())?));
-    }
-    let verification = Verification::run(&mut contenders)?;
+    let verification = Meter::new().ask(or_default!(Verify { backend }), machine.options())?;
     let figures = &verification.figures;
-    let printed = out.report(|| text(figures), || json!(verification), || csv(figures));
+    let printed = out.report(&verification, || text(figures), || csv(figures));
     verification.verdict()?;
     printed
 }
@@ -124,7 +113,7 @@ fn csv(figures: &[Figure]) -> Table {
 
 #[cfg(test)]
 mod tests {
-    use cardtally::Options;
+    use cardtally::{Counter, Options, verify::Verification};
 
     use super::*;
 

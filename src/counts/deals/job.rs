@@ -6,12 +6,13 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::deck::Deck;
 use super::{formula, join, reference};
 use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
-use crate::json::{Decimal, decimal};
+use crate::json::{PlainCount, as_text};
 use crate::watch::Watch;
 
 const MAX_TABLE_ROWS: u32 = 256;
@@ -23,13 +24,14 @@ pub struct UniqueSeries {
 }
 
 /// One row of a [`UniqueSeries`].
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
 pub struct TableRow {
     /// The cards told apart in each suit; in a shorter suit, all of them.
     pub unique: u32,
     /// The deals.
-    #[serde(serialize_with = "decimal")]
+    #[serde(serialize_with = "as_text")]
+    #[ts(as = "String")]
     pub count: BigUint,
 }
 
@@ -81,10 +83,6 @@ impl Job for Deck {
 }
 
 impl Countable for Deck {
-    fn kind(&self) -> &'static str {
-        Self::KIND
-    }
-
     fn rules(&self) -> Value {
         json!({ "hands": self.hands(), "suits": self.suits(), "unique": self.unique() })
     }
@@ -115,6 +113,7 @@ impl Countable for Deck {
 }
 
 impl Answering for Deck {
+    type Json = PlainCount;
     fn from_rules(rules: &Value) -> Result<Self> {
         let StoredRules { hands, suits, unique } = parse_rules(rules)?;
         Self::checked(&hands, &suits, &unique)
@@ -124,8 +123,12 @@ impl Answering for Deck {
         Ok(sums[0].magnitude().clone())
     }
 
-    fn json(&self, count: &BigUint, _: bool) -> Value {
-        json!({ "count": Decimal(count), "undealt": self.undealt() })
+    fn json(&self, count: &BigUint, _: bool) -> PlainCount {
+        PlainCount {
+            count: count.to_string(),
+            undealt: Some(self.undealt()),
+            tickets_per_strip: None,
+        }
     }
 }
 
@@ -135,10 +138,6 @@ impl Job for UniqueSeries {
 }
 
 impl Countable for UniqueSeries {
-    fn kind(&self) -> &'static str {
-        Self::KIND
-    }
-
     fn rules(&self) -> Value {
         json!({ "hands": self.deck().hands(), "suits": self.deck().suits() })
     }
@@ -160,7 +159,14 @@ impl Countable for UniqueSeries {
     }
 }
 
+#[derive(Serialize, TS)]
+pub(crate) struct SeriesCounts {
+    table: Vec<TableRow>,
+    undealt: u32,
+}
+
 impl Answering for UniqueSeries {
+    type Json = SeriesCounts;
     fn from_rules(rules: &Value) -> Result<Self> {
         let StoredRules { hands, suits, .. } = parse_rules(rules)?;
         Self::checked(&hands, &suits)
@@ -172,7 +178,7 @@ impl Answering for UniqueSeries {
         Ok((0..).zip(sums).map(row).collect())
     }
 
-    fn json(&self, rows: &Vec<TableRow>, _: bool) -> Value {
-        json!({ "table": rows, "undealt": self.deck().undealt() })
+    fn json(&self, rows: &Vec<TableRow>, _: bool) -> SeriesCounts {
+        SeriesCounts { table: rows.clone(), undealt: self.deck().undealt() }
     }
 }

@@ -2,33 +2,39 @@
 
 use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
+use ts_rs::TS;
 
 use super::rules::Rules;
 use super::{formula, join, reference};
 use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
 use crate::error::Result;
-use crate::json::{decimal, decimals};
+use crate::json::{as_text, decimals};
 use crate::watch::Watch;
 
 /// How many tickets there are.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Counts {
     /// All tickets.
-    #[serde(serialize_with = "decimal")]
+    #[serde(serialize_with = "as_text")]
+    #[ts(as = "String")]
     pub count: BigUint,
     /// The layouts that at least one ticket has.
-    #[serde(serialize_with = "decimal")]
+    #[serde(serialize_with = "as_text")]
+    #[ts(as = "String")]
     pub layouts: BigUint,
     /// The tickets with no full column, with one, and so on. A full column has a number in every row.
     #[serde(serialize_with = "decimals")]
+    #[ts(as = "Vec<String>")]
     pub by_full_columns: Vec<BigUint>,
     /// The tickets with exactly one full column.
-    #[serde(serialize_with = "decimal")]
+    #[serde(serialize_with = "as_text")]
+    #[ts(as = "String")]
     pub exactly_one_full: BigUint,
     /// The tickets with at least one.
-    #[serde(serialize_with = "decimal")]
+    #[serde(serialize_with = "as_text")]
+    #[ts(as = "String")]
     pub any_full: BigUint,
 }
 
@@ -38,10 +44,6 @@ impl Job for Rules {
 }
 
 impl Countable for Rules {
-    fn kind(&self) -> &'static str {
-        Self::KIND
-    }
-
     fn rules(&self) -> Value {
         self.to_string().into()
     }
@@ -64,6 +66,7 @@ impl Countable for Rules {
 }
 
 impl Answering for Rules {
+    type Json = Counts;
     fn from_rules(rules: &Value) -> Result<Self> {
         Ok(parse_rules::<String>(rules)?.parse()?)
     }
@@ -79,7 +82,7 @@ impl Answering for Rules {
         })
     }
 
-    fn json(&self, counts: &Counts, _: bool) -> Value {
-        json!(counts)
+    fn json(&self, counts: &Counts, _: bool) -> Counts {
+        counts.clone()
     }
 }

@@ -1,8 +1,9 @@
 //! What every countable question provides.
 
 use num_bigint::BigInt;
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::method::{CostedWork, Method};
 use crate::error::{Error, Problem, Result};
@@ -17,10 +18,19 @@ pub trait Job: Answering {
     const KIND: &'static str;
 }
 
-/// All that is needed to find the sums of a job, whatever the type of its answer.
-pub(crate) trait Countable: Sync {
+/// Gives [`Job::KIND`] to code that has a job only as a [`Countable`].
+pub(crate) trait Named {
     fn kind(&self) -> &'static str;
+}
 
+impl<J: Job> Named for J {
+    fn kind(&self) -> &'static str {
+        J::KIND
+    }
+}
+
+/// All that is needed to find the sums of a job, whatever the type of its answer.
+pub(crate) trait Countable: Named + Sync {
     /// All that defines the job, as checkpoints and shards store it.
     fn rules(&self) -> Value;
 
@@ -55,7 +65,10 @@ pub(crate) trait Countable: Sync {
     }
 }
 
+/// The part of a job that knows the type of its answer.
 pub(crate) trait Answering: Countable + Sized {
+    /// The keys that its answer has in JSON.
+    type Json: Serialize + TS + 'static;
     /// Reads back what [`Countable::rules`] wrote.
     fn from_rules(rules: &Value) -> Result<Self>;
 
@@ -63,8 +76,8 @@ pub(crate) trait Answering: Countable + Sized {
     where
         Self: Job;
 
-    /// The keys of an answer. Unless it `is_whole` it is a shard's, and has no chances or means.
-    fn json(&self, answer: &<Self as Job>::Answer, is_whole: bool) -> Value
+    /// Unless it `is_whole` the answer is a shard's, and has no chances or means.
+    fn json(&self, answer: &<Self as Job>::Answer, is_whole: bool) -> Self::Json
     where
         Self: Job;
 }

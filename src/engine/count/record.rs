@@ -14,7 +14,7 @@ use super::method::{Method, Tally};
 use super::plan::Extent;
 use super::shard::Shard;
 use crate::error::{Error, Result, fail};
-use crate::json::{Decimal, extend};
+use crate::json::Decimal;
 use crate::text::excerpt;
 
 const FORMAT: u64 = 2;
@@ -50,12 +50,14 @@ pub(crate) struct StoredMethod {
     pub(crate) version: u32,
 }
 
-#[derive(Deserialize)]
-struct StoredIdentity {
+#[derive(Serialize, Deserialize)]
+struct Stored {
     kind: String,
     rules: Value,
     shard: u64,
     shards: u64,
+    #[serde(flatten)]
+    progress: Value,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -104,10 +106,9 @@ impl Identity {
 
     /// Adds the format version and the checksum too.
     fn stored_with(&self, progress: Value) -> Value {
-        let Self { kind, rules, shard } = self;
+        let Self { kind, rules, shard } = self.clone();
         let mut json =
-            json!({ "kind": kind, "rules": rules, "shard": shard.index, "shards": shard.count });
-        extend(&mut json, progress);
+            json!(Stored { kind, rules, shard: shard.index, shards: shard.count, progress });
         json["format"] = FORMAT.into();
         json["checksum"] = checksum(&json).into();
         json
@@ -209,7 +210,7 @@ impl Saved {
             json["ahead"] = json!([]);
         }
         let damaged = |cause| Error::Input(format!("it is damaged: {cause}"));
-        let StoredIdentity { kind, rules, shard, shards } =
+        let Stored { kind, rules, shard, shards, .. } =
             Deserialize::deserialize(&json).map_err(damaged)?;
         let shard = Shard::new(shard, shards)?;
         let identity = Identity { kind, rules, shard };

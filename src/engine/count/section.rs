@@ -61,7 +61,6 @@ impl Section {
     }
 
     /// Whether a GPU's sums are only checked by a sample.
-    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn is_sampled(&self) -> bool {
         self.lists().map(ListJoins::kernel).is_none_or(crate::engine::kernel::Kernel::is_sampled)
     }

@@ -180,7 +180,6 @@ impl Count {
     }
 
     /// Takes out all that a device added, to be counted again. Returns the layouts that it visited.
-    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn revoke(&mut self, credit: Credit) -> u128 {
         credit.ranges.into_iter().for_each(|range| self.ledger.reopen(range));
         let Tally { sums, visited } = credit.tally.unwrap_or_else(|| Tally::zero(0));

@@ -4,13 +4,14 @@ use std::fmt;
 
 use itertools::Itertools;
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::backend::Backend;
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
 use crate::text::excerpt;
 
 /// A device that can run the shaders.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Adapter {
     /// Its place in [`adapters`](crate::adapters), from 0.
@@ -42,7 +43,7 @@ pub(crate) struct Adapters {
 }
 
 /// What an adapter is, best first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum AdapterKind {

@@ -3,11 +3,12 @@
 use std::{ops::Add, time::Duration};
 
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::engine::kernel::Operations;
 
 /// Operations a second, measured in loops that do nothing else.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Peak {
     /// Of 32 bits by 32, added to a sum of 64. Without 64-bit integers, one is three of 32 bits.

@@ -27,7 +27,6 @@ impl Phases {
     }
 
     /// Of two devices that worked side by side.
-    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn beside(self, other: Self) -> Self {
         self.combine(other, Duration::max)
     }

@@ -3,21 +3,32 @@
 use std::str::FromStr;
 
 use itertools::Itertools;
+use serde_with::DeserializeFromStr;
+use ts_rs::TS;
 
 use crate::backend::Backend;
 use crate::error::{Error, Result, fail};
 use crate::text::excerpt;
 
 /// Which backends to run. If there are several, they must agree.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, DeserializeFromStr, TS)]
+#[ts(type = "string")]
 #[non_exhaustive]
 pub enum Choice {
     /// `gpu` on a hardware adapter, else `cpu`; `formula` if it applies and visiting is slow.
+    #[default]
     Auto,
     /// Each backend that is here, applies, and would finish in about a minute.
     All,
     /// Exactly these.
     These(Vec<Backend>),
+}
+
+impl Choice {
+    /// Whether work that can only be done on the processor is what it asks for.
+    pub(crate) fn is_met_by_cpu(&self) -> bool {
+        [Self::Auto, Backend::Cpu.into()].contains(self)
+    }
 }
 
 impl From<Backend> for Choice {

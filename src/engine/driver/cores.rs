@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use web_time::Instant;
 
 use super::journal::{Journal, lock};
-use super::platform::Pool;
+use super::pool::Pool;
 use crate::backend::Backend;
 use crate::engine::count::{Count, Method};
 use crate::engine::device::peak::Peak;

@@ -1,14 +1,15 @@
-//! The front door: runs each chosen backend and method, times it, and compares the results.
+//! Runs each chosen backend and method, times it, and compares the results.
 
-use std::{num::NonZeroUsize, sync::Arc};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use web_time::Instant;
 
 use super::choice::Choice;
-use super::hardware::Hardware;
+use super::gpus::{self, Gpus};
+use super::hardware::{Hardware, ThisMachine};
 use super::options::Options;
-use super::platform::{self, Cards, Pool, ThisMachine};
+use super::pool::{self, Pool};
 use super::runs::{Counted, Runner};
 use super::selection::Selector;
 use super::{checkpoint, cores};
@@ -25,38 +26,25 @@ pub struct Counter {
     options: Options,
     hardware: Arc<dyn Hardware>,
     pool: Arc<Pool>,
-    cards: Cards,
+    gpus: Gpus,
 }
 
 impl Counter {
     /// The most threads that may be asked for.
-    pub const MAX_THREADS: usize = 1024;
+    pub const MAX_THREADS: usize = pool::MAX_THREADS;
 
     /// Starts the host's threads.
     ///
     /// # Errors
     /// If there are too many to start.
     pub fn new(options: Options) -> Result<Self, Error> {
-        Self::on(Arc::new(ThisMachine), options)
+        Self::on(Arc::new(ThisMachine), options).map_err(Problem::into_error)
     }
 
-    pub(super) fn on(hardware: Arc<dyn Hardware>, options: Options) -> Result<Self, Error> {
-        let threads = options.threads.or_else(|| std::thread::available_parallelism().ok());
-        let threads = threads.map_or(1, NonZeroUsize::get);
-        if options.threads.is_some() && threads > Self::MAX_THREADS {
-            fail!(
-                Limit,
-                "{threads} threads are over the limit of {}; ask for fewer",
-                Self::MAX_THREADS
-            );
-        }
-        let pool = Arc::new(platform::start_pool(threads)?);
-        Ok(Self {
-            cards: Cards::new(Arc::clone(&hardware), Arc::clone(&pool)),
-            options,
-            hardware,
-            pool,
-        })
+    pub(super) fn on(hardware: Arc<dyn Hardware>, options: Options) -> Result<Self> {
+        let pool = Arc::new(Pool::new(&options)?);
+        let gpus = Gpus::new(Arc::clone(&hardware), Arc::clone(&pool));
+        Ok(Self { options, hardware, pool, gpus })
     }
 
     /// Runs the chosen backends on a job. A browser has only [`Self::count_async`].
@@ -98,7 +86,9 @@ impl Counter {
         job: &J,
         choice: impl Into<Choice>,
     ) -> Result<Outcome<J::Answer>> {
-        platform::get_ready().await;
+        // Nothing later can wait for a browser's adapter. Elsewhere drivers are loaded only when needed.
+        #[cfg(target_family = "wasm")]
+        crate::engine::device::find_adapters().await;
         let (watch, shard) = (self.options.watch(), self.options.shard);
         let (mut counts, left_out) = self
             .run_all(job, &choice.into(), &watch)
@@ -141,7 +131,7 @@ impl Counter {
     /// If the adapter fails.
     pub async fn peak_async(&self, adapter: Option<&Adapter>) -> Result<Peak> {
         let Some(adapter) = adapter else { return Ok(cores::peak(&self.pool).await) };
-        platform::peak_of_card(self.hardware.as_ref(), adapter)
+        gpus::peak(self.hardware.as_ref(), adapter)
             .await
             .map_err(|fault| Error::Device(format!("{adapter} failed: {fault}")).into())
     }
@@ -175,7 +165,7 @@ impl Counter {
         choice: &Choice,
         watch: &Watch,
     ) -> Result<(Vec<Counted>, Vec<LeftOut>)> {
-        let Self { options, hardware, pool, cards } = self;
+        let Self { options, hardware, pool, gpus } = self;
         check_one_count(options, choice)?;
         let (path, shard) = (options.checkpoint.as_deref(), options.shard_or_whole());
         let saved = path.map(|path| checkpoint::load(path, job, shard)).transpose()?.flatten();
@@ -199,7 +189,7 @@ impl Counter {
         }
 
         let mut runner =
-            Runner { options, pool, cards, watch, selector, record, planning: Vec::new() };
+            Runner { options, pool, gpus, watch, selector, record, planning: Vec::new() };
         let mut counts = Vec::new();
         for pick in picks? {
             let mut counted = runner.run(pick).await?;

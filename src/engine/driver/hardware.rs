@@ -1,20 +1,29 @@
 //! The GPUs of the machine, as the driver sees them. Its tests put fakes in their place.
 
-use crate::engine::device::adapter::Adapters;
+use std::{pin::Pin, time::Duration};
+
+use crate::engine::device::adapter::{Adapter, Adapters};
+use crate::engine::device::{Fault, Gpu, gpu};
+
+pub(super) type Opening<'a> = Pin<Box<dyn Future<Output = Result<Gpu, Fault>> + 'a>>;
 
 pub(super) trait Hardware: Send + Sync {
     /// Loads the drivers, the first time.
-    fn adapters(&self) -> &Adapters;
+    fn adapters(&self) -> &Adapters {
+        gpu::found()
+    }
 
-    #[cfg(not(target_family = "wasm"))]
-    fn open(
-        &self,
-        adapter: &crate::Adapter,
-    ) -> Result<crate::engine::device::Gpu, crate::engine::device::Fault>;
+    fn open<'a>(&'a self, adapter: &'a Adapter) -> Opening<'a> {
+        Box::pin(Gpu::open(adapter))
+    }
 
-    /// A dispatch takes milliseconds, so a GPU that is silent for this long has hung.
-    #[cfg(not(target_family = "wasm"))]
-    fn patience(&self) -> std::time::Duration {
-        std::time::Duration::from_secs(60)
+    /// Whether to give up on a driver whose call has not returned in so long. A fake knows without a clock.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "no call blocks in a browser"))]
+    fn has_hung(&self, _adapter: &Adapter, waited: Duration, limit: Duration) -> bool {
+        waited > limit
     }
 }
+
+pub(super) struct ThisMachine;
+
+impl Hardware for ThisMachine {}

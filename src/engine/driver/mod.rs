@@ -1,28 +1,20 @@
-//! The driver of a count: its threads, its clock and its checkpoint file.
+//! The driver of a count: its choice of backend, its threads, its clock and its checkpoint file.
 
-#[cfg(target_family = "wasm")]
-mod browser;
 mod checkpoint;
 mod choice;
 mod cores;
 mod counter;
+pub(crate) mod gpus;
 mod hardware;
 mod journal;
-#[cfg(not(target_family = "wasm"))]
-pub(crate) mod native;
 mod options;
+mod pool;
 mod runs;
 mod selection;
 #[cfg(test)]
 mod tests;
 
-#[cfg(target_family = "wasm")]
-use browser as platform;
-#[cfg(not(target_family = "wasm"))]
-use native as platform;
-
 pub use choice::Choice;
 pub use counter::Counter;
-#[cfg(not(target_family = "wasm"))]
-pub use native::{adapters, adapters_note};
 pub use options::{Event, Options};
+pub(crate) use pool::Pool;

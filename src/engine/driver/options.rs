@@ -52,18 +52,28 @@ pub enum Event {
         /// Whether it takes no further part in the count.
         retired: bool,
     },
-    /// Something about the machine that the user should know.
+    /// Something about the machine or the request that the user should know.
     Note(String),
+    /// A likely mistake in a request.
+    Warning(String),
+    /// So much of `verify` or `bench` is done, from 0 to 1, and this step comes next.
+    Step(f64, String),
 }
 
 impl Options {
-    pub(super) fn tell(&self, event: Event) {
+    pub(crate) fn thread_count(&self) -> NonZeroUsize {
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .unwrap_or(NonZeroUsize::MIN)
+    }
+
+    pub(crate) fn tell(&self, event: Event) {
         if let Some(events) = &self.events {
             events(event);
         }
     }
 
-    pub(super) fn watch(&self) -> Watch {
+    pub(crate) fn watch(&self) -> Watch {
         let observer = self.events.clone().map(|events| {
             Arc::new(move |stage, done| events(Event::Stage(stage, done))) as Observer
         });

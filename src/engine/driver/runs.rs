@@ -8,15 +8,16 @@ use std::{
 use itertools::Itertools;
 use web_time::Instant;
 
+use super::gpus::{Failure, Gpus};
 use super::journal::{Journal, lock};
 use super::options::Options;
-use super::platform::{Cards, Pool};
+use super::pool::Pool;
 use super::selection::{Pick, Selector};
 use super::{checkpoint, cores};
 use crate::backend::Backend;
 use crate::engine::count::{Count, Record, Tally};
 use crate::engine::outcome::{LeftOut, Run};
-use crate::error::{Error, Problem, Result};
+use crate::error::{Error, Result};
 use crate::watch::{Stage, Watch};
 
 /// One run, and what it found. Only a run on `gpu` or `cpu` has a record.
@@ -26,17 +27,10 @@ pub(super) struct Counted {
     pub(super) record: Option<Record>,
 }
 
-/// Why the GPUs did not finish a count.
-pub(super) struct Failure {
-    pub(super) problem: Problem,
-    /// Whether none of them could even be opened and given its shaders.
-    pub(super) never_began: bool,
-}
-
 pub(super) struct Runner<'a> {
     pub(super) options: &'a Options,
     pub(super) pool: &'a Pool,
-    pub(super) cards: &'a mut Cards,
+    pub(super) gpus: &'a mut Gpus,
     pub(super) watch: &'a Watch,
     pub(super) selector: Selector<'a>,
     /// What the checkpoint held.
@@ -106,7 +100,7 @@ impl Runner<'_> {
     ) -> Result<Run> {
         if pick.backend == Backend::Gpu {
             match self
-                .cards
+                .gpus
                 .run(&self.selector.adapters()?, count, pick.method, journal, self.options)
                 .await
             {

@@ -1,4 +1,4 @@
-//! Faults, several cards and the choices of `auto`, on fake cards.
+//! Faults, several GPUs and the choices of `auto`, on fake cards.
 
 use std::{
     sync::{
@@ -11,7 +11,7 @@ use std::{
 use itertools::Itertools;
 
 use super::choice::Choice;
-use super::hardware::Hardware;
+use super::hardware::{Hardware, Opening};
 use super::{Counter, Event, Options};
 use crate::backend::Backend;
 use crate::bingo::Goal;
@@ -19,22 +19,25 @@ use crate::bingo::{Card, Game};
 use crate::bridge::Script;
 use crate::counts::deals::Deck;
 use crate::engine::count::job::Job;
+use crate::engine::device::Fault;
 use crate::engine::device::adapter::{Adapter, AdapterKind, Adapters};
 use crate::engine::device::gpu::fake::{self, Cue, Usage};
-use crate::engine::device::{Fault, Gpu};
 use crate::engine::outcome::Outcome;
 use crate::error::{Error, Result};
+use crate::support::wait_until;
 
-/// What a card does with each lease, and how often it can be opened.
+/// What a GPU does with each lease, and how often it can be opened.
 type Conduct = (fn(usize) -> Cue, usize);
 
 const SOUND: Conduct = (|_| Cue::Sound, usize::MAX);
 
 struct Rig {
     adapters: Adapters,
-    cards: Vec<(Conduct, AtomicUsize, Arc<Usage>)>,
-    /// Each fault, and whether it retired its card.
-    faults: Mutex<Vec<(Fault, bool)>>,
+    gpus: Vec<(Conduct, AtomicUsize, Arc<Usage>)>,
+    /// Each fault, and whether it retired its GPU.
+    faults: Arc<Mutex<Vec<(Fault, bool)>>>,
+    /// Whether a GPU that is stuck is given up. No clock decides that, so a slow machine changes nothing.
+    gives_up: bool,
 }
 
 impl Hardware for Rig {
@@ -42,36 +45,46 @@ impl Hardware for Rig {
         &self.adapters
     }
 
-    fn open(&self, adapter: &Adapter) -> std::result::Result<Gpu, Fault> {
-        let ((cues, most), opened, usage) = &self.cards[adapter.number];
-        match opened.fetch_add(1, SeqCst) < *most {
-            true => Ok(fake::open(adapter, *cues, Arc::clone(usage))),
+    fn open<'a>(&'a self, adapter: &'a Adapter) -> Opening<'a> {
+        let ((cues, most), opened, usage) = &self.gpus[adapter.number];
+        let (cues, faults) = (*cues, Arc::clone(&self.faults));
+        let usages = self.gpus.iter().map(|gpu| Arc::clone(&gpu.2)).collect_vec();
+        // Each GPU waits for its cue, so that no thread can finish the count before the others have begun.
+        let cues = Box::new(move |lease| {
+            let has_retired = || faults.lock().unwrap().iter().any(|&(_, retired)| retired);
+            let all_began = || usages.iter().all(|usage| usage.leases.load(SeqCst) > 0);
+            wait_until(|| has_retired() || cues(lease) != Cue::Outlast && all_began());
+            cues(lease)
+        });
+        Box::pin(std::future::ready(match opened.fetch_add(1, SeqCst) < *most {
+            true => Ok(fake::open(adapter, cues, Arc::clone(usage))),
             false => Err(Fault::Lost("it cannot be opened".to_owned())),
-        }
+        }))
     }
 
-    fn patience(&self) -> Duration {
-        Duration::from_millis(400)
+    fn has_hung(&self, adapter: &Adapter, _: Duration, _: Duration) -> bool {
+        self.gives_up && self.gpus[adapter.number].2.is_stuck.load(SeqCst)
     }
 }
 
 impl Rig {
-    fn of(kind: AdapterKind, cards: &[Conduct]) -> Arc<Self> {
+    fn of(kind: AdapterKind, gpus: &[Conduct]) -> Arc<Self> {
         let adapter = |number| {
-            let mut adapter = Adapter::fake(&format!("card {number}"), kind);
+            let mut adapter = Adapter::fake(&format!("GPU {number}"), kind);
             adapter.number = number;
             adapter
         };
         Arc::new(Self {
-            adapters: Adapters { list: (0..cards.len()).map(adapter).collect(), note: None },
-            cards: cards.iter().map(|&conduct| (conduct, 0.into(), Arc::default())).collect(),
-            faults: Mutex::default(),
+            adapters: Adapters { list: (0..gpus.len()).map(adapter).collect(), note: None },
+            gpus: gpus.iter().map(|&conduct| (conduct, 0.into(), Arc::default())).collect(),
+            faults: Arc::default(),
+            gives_up: true,
         })
     }
 
     /// Software adapters start with the smallest leases, so small jobs have several.
-    fn new(cards: &[Conduct]) -> Arc<Self> {
-        Self::of(AdapterKind::Software, cards)
+    fn new(gpus: &[Conduct]) -> Arc<Self> {
+        Self::of(AdapterKind::Software, gpus)
     }
 
     fn count_with<J: Job<Answer: Send>>(
@@ -86,12 +99,12 @@ impl Rig {
                 rig.faults.lock().unwrap().push((fault, retired));
             }
         }));
-        Counter::on(Arc::clone(self) as _, options)?.count(job, choice)
+        Counter::on(Arc::clone(self) as _, options).unwrap().count(job, choice)
     }
 
-    /// On all the cards together.
+    /// On all the GPUs together.
     fn count<J: Job<Answer: Send>>(self: &Arc<Self>, job: &J) -> Result<Outcome<J::Answer>, Error> {
-        let adapter = Some((0..self.cards.len()).join(","));
+        let adapter = Some((0..self.gpus.len()).join(","));
         self.count_with(job, Backend::Gpu.into(), Options { adapter, ..Options::default() })
     }
 
@@ -113,7 +126,7 @@ impl Rig {
     }
 
     fn usage(&self, read: fn(&Usage) -> &AtomicUsize) -> usize {
-        read(&self.cards[0].2).load(SeqCst)
+        read(&self.gpus[0].2).load(SeqCst)
     }
 }
 
@@ -195,9 +208,7 @@ fn a_product_that_is_wrong_anywhere_is_caught() {
 }
 
 #[test]
-fn the_other_cards_go_on_without_one_that_keeps_failing() {
-    let slow: Conduct =
-        (|_| (std::thread::sleep(Duration::from_millis(30)), Cue::Sound).1, usize::MAX);
+fn the_other_gpus_go_on_without_one_that_keeps_failing() {
     let cases: [(Conduct, usize); 7] = [
         ((|_| Cue::Flip(3), usize::MAX), 3),
         ((|_| Cue::Miscount, usize::MAX), 1),
@@ -208,17 +219,15 @@ fn the_other_cards_go_on_without_one_that_keeps_failing() {
         ((SOUND.0, 0), 1),
     ];
     for (conduct, faults) in cases {
-        let rig = Rig::new(&[conduct, slow]);
+        let rig = Rig::new(&[conduct, (|_| Cue::Outlast, usize::MAX)]);
         rig.retries(&bingo());
-        // The sound card may finish before the other has used up its chances.
         let retired = rig.faults().into_iter().map(|(_, retired)| retired).collect_vec();
-        assert!((1..=faults).contains(&retired.len()));
-        assert_eq!(retired.contains(&true), retired.len() == faults, "{:?}", rig.faults());
+        assert_eq!(retired, (1..=faults).map(|fault| fault == faults).collect_vec());
     }
 }
 
 #[test]
-fn a_failed_recount_takes_back_what_the_card_did_before() {
+fn a_failed_recount_takes_back_what_the_gpu_did_before() {
     let (rig, folder) = (
         Rig::new(&[failing!(0 => Cue::MiscountUnseen, 1 => Cue::Miscount)]),
         tempfile::tempdir().unwrap(),
@@ -236,14 +245,14 @@ fn a_failed_recount_takes_back_what_the_card_did_before() {
 }
 
 #[test]
-fn sound_cards_share_a_count() {
+fn sound_gpus_share_a_count() {
     let rig = Rig::new(&[SOUND; 3]);
     assert_eq!(rig.retries(&deck(22)), 0);
-    assert!(rig.cards.iter().all(|(.., usage)| usage.leases.load(SeqCst) > 0));
+    assert!(rig.gpus.iter().all(|(.., usage)| usage.leases.load(SeqCst) > 0));
 }
 
 #[test]
-fn when_the_last_card_fails_the_count_is_saved_and_resumes() {
+fn when_the_last_gpu_fails_the_count_is_saved_and_resumes() {
     for conduct in [
         failing!(1.. => Cue::Flip(3)),
         failing!(1.. => Cue::Lose),
@@ -270,14 +279,15 @@ fn when_the_last_card_fails_the_count_is_saved_and_resumes() {
 
 #[test]
 fn a_stop_does_not_wait_for_a_driver() {
-    let (rig, mut options) = (Rig::new(&[failing!(0 => Cue::Stick)]), Options::default());
-    let (stop, usage) = (Arc::clone(&options.stop), Arc::clone(&rig.cards[0].2));
-    options.progress = Some(Arc::new(move |_| stop.store(usage.leases.load(SeqCst) > 0, SeqCst)));
+    let (mut rig, mut options) = (Rig::new(&[failing!(0 => Cue::Stick)]), Options::default());
+    Arc::get_mut(&mut rig).unwrap().gives_up = false;
+    let (stop, usage) = (Arc::clone(&options.stop), Arc::clone(&rig.gpus[0].2));
+    options.progress = Some(Arc::new(move |_| stop.store(usage.is_stuck.load(SeqCst), SeqCst)));
     assert!(matches!(
         rig.count_with(&bingo(), Backend::Gpu.into(), options),
         Err(Error::Interrupted(_))
     ));
-    // It left before the card was given up as hung.
+    // It left before the GPU was given up as hung.
     assert_eq!(rig.faults(), []);
 }
 
@@ -295,7 +305,7 @@ fn a_bad_clock_is_not_believed() {
 }
 
 #[test]
-fn lists_stay_on_the_card_until_it_is_full() {
+fn lists_stay_on_the_gpu_until_it_is_full() {
     let rig = Rig::new(&[SOUND]);
     assert_eq!(rig.retries(&deck(20)), 0);
     // Its 6,181 joins have 4.7 million entries between them.
@@ -304,7 +314,7 @@ fn lists_stay_on_the_card_until_it_is_full() {
 }
 
 #[test]
-fn a_script_is_compiled_once_and_reduced_on_the_card() {
+fn a_script_is_compiled_once_and_reduced_on_the_gpu() {
     let averages =
         (0..30).map(|n| format!("average hcp(north) / {} + spades(south)", n + 1)).join(", ");
     let rig = Rig::new(&[SOUND]);

@@ -8,3 +8,4 @@ mod share;
 pub use merge::merge;
 pub use runs::{DevicePart, LeftOut, Outcome, Run};
 pub use share::Share;
+pub(crate) use {json::OutcomeJson, json::RunJson, merge::add_up};

@@ -11,6 +11,7 @@ use crate::engine::kernel::Operations;
 use crate::json::optional_decimal;
 use itertools::Itertools;
 use serde::Serialize;
+use ts_rs::TS;
 
 /// An answer, and how it was reached.
 #[derive(Debug, Clone)]
@@ -24,12 +25,12 @@ pub struct Outcome<A> {
     pub left_out: Vec<LeftOut>,
     /// What [`merge`](crate::merge) needs, if this was a shard.
     pub share: Option<Share>,
-    /// Whether the runs are parts of one count, rather than each the whole of it.
     pub(crate) is_merged: bool,
 }
 
 /// One count, by one method on one backend.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
+#[serde(into = "super::json::RunJson")]
 #[non_exhaustive]
 pub struct Run {
     /// The backend that ran.
@@ -57,7 +58,7 @@ pub struct Run {
 }
 
 /// One device's part in a [`Run`].
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, TS)]
 #[non_exhaustive]
 pub struct DevicePart {
     /// The adapter or the number of threads, in words.
@@ -67,11 +68,12 @@ pub struct DevicePart {
     pub adapter: Option<Adapter>,
     /// The layouts that it visited, without those that had to be visited again.
     #[serde(serialize_with = "optional_decimal")]
+    #[ts(as = "Option<String>")]
     pub visited: Option<u128>,
 }
 
 /// A backend, or one of its methods, that was not run.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, TS)]
 #[non_exhaustive]
 pub struct LeftOut {
     /// Which.
@@ -81,6 +83,11 @@ pub struct LeftOut {
 }
 
 impl<A> Outcome<A> {
+    /// Whether the runs are the shards of one count, rather than each the whole of it.
+    pub fn is_merged(&self) -> bool {
+        self.is_merged
+    }
+
     /// The run that stands for them all: the first, or the sum of merged shards.
     pub fn summary(&self) -> Run {
         let (runs, first) = (self.runs.iter(), self.runs[0].clone());

@@ -65,7 +65,7 @@ impl Share {
     /// # Errors
     /// The same.
     pub fn answer_json<J: Job>(&self, job: &J) -> Result<Value, Error> {
-        Ok(job.json(&self.answer(job)?, false))
+        Ok(serde_json::json!(job.json(&self.answer(job)?, false)))
     }
 
     pub(super) fn tally(&self, job: &dyn Countable) -> Result<&Tally> {

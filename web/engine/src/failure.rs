@@ -1,11 +1,10 @@
 //! Why a request has no answer, in the words of the page.
 
-use cardtally::{Backend, Error, Mend, Problem};
+use cardtally::{Backend, Mend, Problem, Setting};
 use serde::Serialize;
+use ts_rs::TS;
 
-pub type Result<T> = std::result::Result<T, Failure>;
-
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Failure {
     message: String,
@@ -14,23 +13,12 @@ pub struct Failure {
     may_use_processor: bool,
 }
 
-impl Failure {
-    pub fn new(message: String) -> Self {
-        Self { message, may_estimate: false, may_use_processor: false }
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::new(error.to_string())
-    }
-}
-
 impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {
         let is_on_page = |mend: &&Mend| match mend {
             Mend::UseBackend(backend) => *backend == Backend::Cpu,
-            _ => !matches!(mend, Mend::Shard | Mend::Force | Mend::UseMethod(_)),
+            Mend::Change(setting) => *setting != Setting::Adapter,
+_ => !matches!(mend, Mend::Shard | Mend::Force | Mend::UseMethod(_)),
         };
         let word = |mend: &Mend| match mend {
             Mend::UseBackend(_) => "count on the processor".to_owned(),

@@ -1,82 +1,101 @@
-//! Answers the page's requests with the library. `src/engine/messages.ts` has the types of both sides.
+//! Gives the page's questions to the library's requests, and posts what comes of them.
+//!
+//! The page's TypeScript types are generated from [`Question`] and [`Message`].
 
 mod bingo;
 mod bridge;
-mod counting;
 mod failure;
-mod progress;
+mod messages;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use cardtally::bench::Results;
+use cardtally::bingo::Game;
+use cardtally::requests::{self, Request};
+use cardtally::verify::Verification;
+use cardtally::{Error, Problem};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 use wasm_bindgen::prelude::*;
 
-use failure::{Failure, Result};
+use messages::Message;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(tag = "ask", content = "with", rename_all = "camelCase")]
-enum Request {
-    Adapter {},
-    Lint(bridge::Lint),
-    BridgeOdds(bridge::Odds),
-    Estimate(bridge::Estimate),
-    Boards(bridge::Boards),
-    Cards(bingo::Cards),
-    Game(bingo::OwnCards),
+#[ts(export)]
+enum Question {
+    Devices(requests::Devices),
+    Decode { bytes: Vec<u8> },
+    Lint { script: String },
+    BridgeOdds(requests::BridgeOdds),
+    Boards(requests::BridgeDeal),
+    Cards(requests::Generate),
+    Claim(requests::Check),
+    BingoOdds(requests::BingoOdds),
+    Tickets(requests::Tickets),
+    Deals(requests::Deals),
+    Verify(requests::Verify),
+    Bench(requests::Bench),
+}
+
+/// Each has the name of its question.
+#[derive(Serialize, TS)]
+#[serde(tag = "ask", content = "answer", rename_all = "camelCase")]
+enum Answer {
+    Devices(requests::DeviceList),
+    Decode(String),
+    Lint(Vec<bridge::Mark>),
+    BridgeOdds(requests::BridgeAnswer),
+    Boards { wanted: u64, dealt: u64 },
+    Cards { text: String, html: String },
     Claim(bingo::Claim),
-    BingoOdds(bingo::Odds),
-    Count(counting::Count),
-    Verify(counting::Verify),
-    Bench(counting::Bench),
+    BingoOdds(requests::Counted<Game>),
+    Tickets(requests::TicketCounts),
+    Deals(requests::DealCounts),
+    Verify(Verification),
+    Bench { plot: Option<String>, report: Results },
 }
 
 #[wasm_bindgen(start)]
 fn start() {
     // The panic then ends as a trap, which says nothing of its cause.
-    std::panic::set_hook(Box::new(|panic| progress::post(&json!({ "crash": panic.to_string() }))));
+    std::panic::set_hook(Box::new(|panic| Message::Crash(panic.to_string()).post()));
 }
 
-/// Takes a request and gives its answer or its failure, both in JSON.
+/// Takes a [`Question`] in JSON. The last message that it posts is the answer or the failure.
 #[wasm_bindgen]
-pub async fn answer(request: String) -> String {
-    reply(serve(&request).await)
-}
-
-/// The text of a file, as an answer.
-#[wasm_bindgen]
-pub fn decode(bytes: &[u8]) -> String {
-    reply(cardtally::read_text(bytes).map(Value::from).map_err(Failure::from))
-}
-
-async fn serve(request: &str) -> Result<Value> {
-    let request = serde_json::from_str(request)
-        .map_err(|cause| Failure::new(format!("a setting is not as it should be ({cause})")))?;
-    match request {
-        Request::Adapter {} => Ok(counting::adapter().await),
-        Request::Lint(lint) => Ok(lint.answer()),
-        Request::BridgeOdds(odds) => odds.answer().await,
-        Request::Estimate(estimate) => estimate.answer(),
-        Request::Boards(boards) => boards.answer(),
-        Request::Cards(cards) => cards.answer(),
-        Request::Game(cards) => cards.game(),
-        Request::Claim(claim) => claim.answer(),
-        Request::BingoOdds(odds) => odds.answer().await,
-        Request::Count(count) => count.answer().await,
-        Request::Verify(verify) => verify.answer().await,
-        Request::Bench(bench) => bench.answer().await,
+pub async fn answer(question: String) {
+    match serve(&question).await {
+        Ok((reply, notes)) => Message::Answered { reply: reply.into(), notes }.post(),
+        Err(problem) => Message::Failure(problem.into()).post(),
     }
 }
 
-fn reply(result: Result<Value>) -> String {
-    match result {
-        Ok(answer) => json!({ "answer": answer }),
-        Err(failure) => json!({ "failure": failure }),
+/// An answer and its notes. The editor shows a script's warnings, so they are left out.
+type Served = Result<(Answer, Vec<String>), Problem>;
+
+async fn serve(question: &str) -> Served {
+    // By way of a value, so that the error has no line and column of ours in it.
+    let question = serde_json::from_str(question).and_then(serde_json::from_value);
+    match question.map_err(|cause| Error::Input(cause.to_string()))? {
+        Question::Decode { bytes } => Ok((Answer::Decode(cardtally::read_text(&bytes[..])?), Vec::new())),
+        Question::Lint { script } => Ok((Answer::Lint(bridge::marks(&script)), Vec::new())),
+        Question::Devices(request) => ask(request, |list| Ok(Answer::Devices(list))).await,
+        Question::BridgeOdds(request) => ask(request, |odds| Ok(Answer::BridgeOdds(odds))).await,
+        Question::Boards(request) => ask(request, bridge::post_boards).await,
+        Question::Cards(request) => ask(request, bingo::pages).await,
+        Question::Claim(mut request) => {
+            // The first win is shown even while the card's number is mistyped.
+            let card = request.card.take();
+            ask(request, |checked| Ok(Answer::Claim(bingo::Claim::new(&checked, card)))).await
+        }
+        Question::BingoOdds(request) => ask(request, |odds| Ok(Answer::BingoOdds(odds))).await,
+        Question::Tickets(request) => ask(request, |counts| Ok(Answer::Tickets(counts))).await,
+        Question::Deals(request) => ask(request, |counts| Ok(Answer::Deals(counts))).await,
+        Question::Verify(request) => ask(request, |figures| Ok(Answer::Verify(figures))).await,
+        Question::Bench(request) => ask(request, |report| Ok(Answer::Bench { plot: report.plot(), report })).await,
     }
-    .to_string()
 }
 
-/// Seeds pass 2^53, so they come as text.
-fn seed(text: &str) -> Result<u64> {
-    text.trim()
-        .parse()
-        .map_err(|_| Failure::new(format!("a seed is a whole number, from 0 to {}", u64::MAX)))
+async fn ask<R: Request>(request: R, show: impl FnOnce(R::Answer) -> Result<Answer, Problem>) -> Served {
+    let response = messages::context().ask(request).await?;
+    Ok((show(response.answer)?, response.notes))
 }

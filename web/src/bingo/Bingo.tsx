@@ -6,6 +6,7 @@ import { Caller } from "./Caller";
 import { Cards, MAX_COUNT } from "./Cards";
 import { Claims } from "./Claims";
 import { Hall } from "./Hall";
+import { gameOf } from "./games";
 import { USUAL_NIGHT } from "./night";
 
 export function Bingo(): JSX.Element {
@@ -15,7 +16,7 @@ export function Bingo(): JSX.Element {
   const isCount = Number.isInteger(count) && count >= 1 && count <= MAX_COUNT;
   const made = useAnswer(
     "cards",
-    isCount && !file ? { game, count, seed, title, perPage: Number(perPage) || null } : null,
+    isCount && !file ? { game: gameOf(game).balls, strips: game === "strips", distinct: true, count, seed, title, per_page: Number(perPage) || null } : null,
   );
   const failure =
     isCount || file ? made.failure : { message: `this page makes from 1 to ${grouped(MAX_COUNT)} at a time` };

@@ -1,11 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { askOnce } from "../engine/engine";
-import type { Answer, Failure } from "../engine/messages";
+import { type Answer, type Failure, askOnce } from "../engine/engine";
 import { randomSeed } from "../numbers";
 import { DownloadButton, Field, OpenButton, Panel, options } from "../ui/controls";
 import { Problem } from "../ui/results";
-import { GAMES } from "./games";
+import { GAMES, gameWithCards } from "./games";
 import type { Night } from "./night";
 
 export const MAX_COUNT = 1000;
@@ -60,8 +59,8 @@ export function Cards(props: {
   } = props;
   const open = async (file: string, fileName: string) => {
     // A file that cannot be read has no game, and the claim says why.
-    const result = await askOnce("game", { cards: file });
-    set({ file, fileName, game: (result && "answer" in result ? result.answer : null) ?? values.game });
+    const result = await askOnce("claim", { cards: file });
+    set({ file, fileName, game: (result && "answer" in result && gameWithCards(result.answer.size)) || values.game });
   };
   return (
     <Panel

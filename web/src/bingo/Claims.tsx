@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
+import type { Claim } from "../../generated/types/Claim";
+import type { MarkedCard } from "../../generated/types/MarkedCard";
 import { useAnswer } from "../engine/hooks";
-import type { Claim, MarkedCard } from "../engine/messages";
 import { grouped } from "../numbers";
 import { Field, Panel } from "../ui/controls";
-import { Problem, sentence } from "../ui/results";
+import { Notes, Problem, sentence } from "../ui/results";
 import { PrizeFields, prizeOf } from "./Prize";
 import { gameOf } from "./games";
 import type { Night } from "./night";
@@ -14,8 +15,7 @@ function when(call: number | null): string {
   return call ? `on call ${call}` : "before any call";
 }
 
-function Card({ card: { title, rows, verdict } }: { card: MarkedCard }): JSX.Element {
-  const faults = verdict.faults ?? [];
+function Card({ card: { title, rows, faults, ...verdict } }: { card: MarkedCard }): JSX.Element {
   return (
     <>
       {faults.length > 0 && <p class="notice error">This ticket is not valid: {faults.join("; ")}.</p>}
@@ -45,7 +45,7 @@ function Card({ card: { title, rows, verdict } }: { card: MarkedCard }): JSX.Ele
   );
 }
 
-function firstWin({ winners, cards }: Claim): string {
+function firstWin({ first_win: winners, cards }: Claim): string {
   if (!winners) return `None of the ${grouped(cards)} cards has won yet.`;
   const { call, count, names } = winners;
   const named = names.join("; ") + (count > names.length ? ` and ${count - names.length} more` : "");
@@ -59,9 +59,9 @@ export function Claims(props: { night: Night; cards?: string; areCardsFresh: boo
     areCardsFresh,
   } = props;
   const [game, { calls, card }] = [gameOf(values.game), values];
-  const { answer, failure, isFresh } = useAnswer(
+  const { answer, notes, failure, isFresh } = useAnswer(
     "claim",
-    cards ? { cards, balls: game.balls, calls, card, prize: prizeOf(values, game) } : null,
+    cards ? { cards, game: game.balls, calls: calls || null, card: card.trim() || null, ...prizeOf(values, game) } : null,
   );
   const claimed = answer?.claimed;
   return (
@@ -74,11 +74,9 @@ export function Claims(props: { night: Night; cards?: string; areCardsFresh: boo
       </div>
       <Problem failure={failure} />
       <div role="status" aria-busy={!isFresh || !areCardsFresh}>
-        {answer?.notes.map((note) => (
-          <p class="notice">{sentence(note)}</p>
-        ))}
-        {claimed &&
-          ("missing" in claimed ? <p class="notice warning">{sentence(claimed.missing)}</p> : <Card card={claimed} />)}
+        <Notes notes={notes} />
+        {answer?.has_calls && <p class="notice">The calls are those in the file.</p>}
+        {claimed && ("Err" in claimed ? <p class="notice warning">{sentence(claimed.Err)}</p> : <Card card={claimed.Ok} />)}
         {answer && <p class="aside">{firstWin(answer)}</p>}
       </div>
     </Panel>

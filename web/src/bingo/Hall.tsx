@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { NamedPrize } from "../../generated/types/NamedPrize";
+import type { PrizeOdds } from "../../generated/types/PrizeOdds";
 import { useTask } from "../engine/hooks";
-import type { Device, PrizeOdds } from "../engine/messages";
 import { figure, grouped, percent, significant } from "../numbers";
 import { useSettings } from "../settings";
-import { DeviceField, Field, Form, LinkButton, Panel, options } from "../ui/controls";
+import { BackendField, Field, Form, LinkButton, Panel, options } from "../ui/controls";
 import { Facts, HowCounted, Status, Table, sentence } from "../ui/results";
 import { PrizeFields, USUAL_PRIZE, prizeOf } from "./Prize";
 import { GAMES, gameOf, isTicket } from "./games";
@@ -13,7 +14,7 @@ const USUAL = { game: "75", cards: "100", ...USUAL_PRIZE, pattern: "drawn", rota
 
 /** A column for the chance that the game ends on each call. */
 function Chart({ odds }: { odds: PrizeOdds }): JSX.Element {
-  const onCall = odds.by_call.map((won, call) => won.probability - (odds.by_call[call - 1]?.probability ?? 0));
+  const onCall = (odds.by_call ?? []).map((won, call, all) => won.probability - (all[call - 1]?.probability ?? 0));
   const tallest = Math.max(...onCall);
   return (
     <figure class="chart">
@@ -31,7 +32,9 @@ function Chart({ odds }: { odds: PrizeOdds }): JSX.Element {
   );
 }
 
-function Figures({ odds }: { odds: PrizeOdds }): JSX.Element {
+function Figures({ odds }: { odds: PrizeOdds & Partial<NamedPrize> }): JSX.Element | null {
+  // Only a shard has none.
+  if (!odds.by_call || odds.mean_calls == null) return null;
   const digits = odds.interval ? 4 : 9;
   const [number, share] = [
     (value: number) => significant(value, digits),
@@ -41,7 +44,7 @@ function Figures({ odds }: { odds: PrizeOdds }): JSX.Element {
     ["Calls to the first win, on average", figure(odds.mean_calls, odds.interval, number)],
     ["Half of all games are over by call", `${odds.interval ? "about " : ""}${odds.median_call}`],
   ];
-  if (odds.tie_probability !== undefined && odds.mean_winners !== undefined) {
+  if (odds.tie_probability != null && odds.mean_winners != null) {
     facts.push(["The prize is shared", figure(odds.tie_probability, odds.tie_probability_interval, share)]);
     facts.push(["Winners, on average", figure(odds.mean_winners, odds.mean_winners_interval, number)]);
   }
@@ -51,7 +54,7 @@ function Figures({ odds }: { odds: PrizeOdds }): JSX.Element {
   return (
     <>
       {odds.name && <h3>{sentence(odds.name).slice(0, -1)}</h3>}
-      {odds.samples !== undefined && (
+      {odds.samples != null && (
         <p class="notice warning">
           These are estimates from {grouped(odds.samples)} simulated games, with their 95% intervals.
         </p>
@@ -70,19 +73,21 @@ function Figures({ odds }: { odds: PrizeOdds }): JSX.Element {
 
 export function Hall(): JSX.Element {
   const { values, set, bind, link, openings } = useSettings("hall", USUAL, "bingo");
-  const [device, setDevice] = useState<Device>("auto");
+  const [backend, setBackend] = useState("auto");
   const [task, game] = [useTask("bingoOdds"), gameOf(values.game)];
   const question = {
-    card: isTicket(game) ? ("ticket" as const) : { square: { size: game.rows, free: game.balls === 75 } },
+    ticket: isTicket(game),
+    size: game.rows,
+    no_free: game.balls !== 75,
     balls: game.balls,
     cards: Number(values.cards),
-    prize: prizeOf(values, game),
-    device,
+    ...prizeOf(values, game),
+    backend,
   };
   useEffect(() => {
     if (openings > 0) task.run(question);
   }, [openings]);
-  const isStale = JSON.stringify({ ...task.question, device }) !== JSON.stringify(question);
+  const isStale = JSON.stringify({ ...task.question, backend }) !== JSON.stringify(question);
   return (
     <Panel title="Odds for a hall" lead="How long will a game last, and how often will its prize be shared?">
       <Form onSubmit={() => task.run(question)}>
@@ -100,10 +105,10 @@ export function Hall(): JSX.Element {
         <div class="row">
           <button class="main">Work out the odds</button>
           <LinkButton link={link} />
-          <DeviceField device={device} onChange={setDevice} />
+          <BackendField backend={backend} onChange={setBackend} />
         </div>
       </Form>
-      <Status task={task} onProcessor={() => task.run({ ...question, device: "cpu" })} />
+      <Status task={task} onProcessor={() => task.run({ ...question, backend: "cpu" })} />
       {task.answer && (
         <div role="status">
           {isStale && <p class="notice warning">The game has changed since these odds were worked out.</p>}

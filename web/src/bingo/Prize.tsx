@@ -1,7 +1,7 @@
 /** What wins: a pattern by name, or one that the user draws. */
 
 import type { JSX } from "preact";
-import type { Prize } from "../engine/messages";
+import type { Prize } from "../../generated/types/Prize";
 import { Check, Field, options } from "../ui/controls";
 import type { Game } from "./games";
 
@@ -28,8 +28,7 @@ export function prizeOf({ pattern, lines, cells, rotate, slide }: Values, game: 
   const isDrawn = pattern === "drawn";
   const rows = grid(game).map((row) => row.map((cell) => (cells.split(" ").includes(cell) ? "x" : ".")).join(""));
   return {
-    pattern,
-    drawing: isDrawn ? ["the pattern", ...rows].join("\n") : null,
+    pattern: [isDrawn ? { drawing: ["the pattern", ...rows].join("\n") } : { name: pattern }],
     lines: COUNTABLE.includes(pattern) ? Number(lines) : 1,
     rotate: isDrawn && rotate !== "",
     slide: isDrawn && slide !== "",

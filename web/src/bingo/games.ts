@@ -26,3 +26,8 @@ export function gameOf(id: string): Game {
 export function isTicket(game: Game): boolean {
   return game.rows !== game.columns;
 }
+
+/** The first game whose cards have so many rows, and are square or not as these are. */
+export function gameWithCards([rows, columns]: [number, number]): string | undefined {
+  return [...GAMES].find(([, game]) => game.rows === rows && isTicket(game) === (rows !== columns))?.[0];
+}

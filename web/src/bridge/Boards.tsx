@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { ShownBoard } from "../../generated/types/ShownBoard";
 import { useTask } from "../engine/hooks";
-import type { Board } from "../engine/messages";
-import { grouped, randomSeed } from "../numbers";
+import { grouped } from "../numbers";
 import { DownloadButton, Field, Form, Panel } from "../ui/controls";
 import { Status } from "../ui/results";
 
@@ -16,7 +16,7 @@ const SUITS = [
 const VULNERABLE: Record<string, string> = { None: "Nobody", NS: "N–S", EW: "E–W", All: "Both" };
 const SHOWN_AT_ONCE = 12;
 
-function Diagram({ board }: { board: Board }): JSX.Element {
+function Diagram({ board }: { board: ShownBoard }): JSX.Element {
   return (
     <figure class="board">
       <figcaption>
@@ -54,7 +54,7 @@ export function Boards({ script, example }: { script: string; example: string | 
   const hasUserDealt = useRef(false);
   const deal = (count: number | null) => {
     setShown(SHOWN_AT_ONCE);
-    task.run({ script, count, seed: seed.trim() || null, spareSeed: randomSeed() });
+    task.run({ script, count, seed: seed.trim() || null });
   };
   useEffect(() => {
     if (example === script && task.question?.script !== script && !hasUserDealt.current) deal(3);
@@ -78,7 +78,7 @@ export function Boards({ script, example }: { script: string; example: string | 
               type="number"
               min={1}
               max={1000}
-              placeholder="script's, or 16"
+              placeholder="script's, or 40"
               value={count}
               onInput={(event) => setCount(event.currentTarget.value)}
             />

@@ -1,10 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useTask } from "../engine/hooks";
-import type { Device } from "../engine/messages";
-import { randomSeed } from "../numbers";
 import { useSettings } from "../settings";
-import { DeviceField, DownloadButton, Field, LinkButton, OpenButton, Panel } from "../ui/controls";
+import { BackendField, DownloadButton, Field, LinkButton, OpenButton, Panel } from "../ui/controls";
 import { HowCounted, Status } from "../ui/results";
 import { Boards } from "./Boards";
 import { Editor } from "./Editor";
@@ -12,7 +10,6 @@ import { Hands } from "./Hands";
 import { Odds } from "./Odds";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples";
 
-const SAMPLES = 1_000_000;
 
 export function Bridge(): JSX.Element {
   const {
@@ -21,16 +18,10 @@ export function Bridge(): JSX.Element {
     link,
     openings,
   } = useSettings("bridge", { script: FIRST_EXAMPLE }, "bridge");
-  const [device, setDevice] = useState<Device>("auto");
-  const [exact, estimated] = [useTask("bridgeOdds"), useTask("estimate")];
-  const count = (script: string, on = device) => {
-    estimated.clear();
-    exact.run({ script, device: on });
-  };
-  const estimate = () => {
-    exact.clear();
-    estimated.run({ script, samples: SAMPLES, spareSeed: randomSeed() });
-  };
+  const [backend, setBackend] = useState("auto");
+  const task = useTask("bridgeOdds");
+  const count = (script: string, on = backend) => task.run({ script, backend: on });
+  const estimate = () => task.run({ script, estimate: true });
   const open = (script: string) => {
     set({ script });
     count(script);
@@ -40,7 +31,7 @@ export function Bridge(): JSX.Element {
   }, [openings]);
 
   const example = EXAMPLES.findIndex(([own]) => own === script);
-  const [odds, asked] = [exact.answer ?? estimated.answer, exact.question ?? estimated.question];
+  const { answer: odds, question: asked } = task;
   return (
     <>
       <p class="intro">
@@ -68,23 +59,22 @@ export function Bridge(): JSX.Element {
               Count exactly
             </button>
             <button onClick={estimate}>Estimate</button>
-            <DeviceField device={device} onChange={setDevice} />
+            <BackendField backend={backend} onChange={setBackend} />
             <LinkButton link={link} />
           </div>
           <Hands onWrite={open} />
         </Panel>
         <Panel title="The odds">
-          <Status task={exact} onProcessor={() => count(script, "cpu")}>
-            {exact.failure?.mayEstimate && <button onClick={estimate}>Estimate it instead</button>}
+          <Status task={task} onProcessor={() => count(script, "cpu")}>
+            {task.failure?.mayEstimate && <button onClick={estimate}>Estimate it instead</button>}
           </Status>
-          <Status task={estimated} />
           {odds && (
             <>
-              {asked?.script.replace(/\r\n?/g, "\n") !== script.replace(/\r\n?/g, "\n") && (
+              {asked?.script?.replace(/\r\n?/g, "\n") !== script.replace(/\r\n?/g, "\n") && (
                 <p class="notice warning">The script has changed since these odds were worked out.</p>
               )}
               <Odds odds={odds} />
-              {exact.answer && <HowCounted run={exact.answer} />}
+              {"backend" in odds && <HowCounted run={odds} />}
               <DownloadButton label="Download the figures" name="odds.json" text={() => JSON.stringify(odds)} />
             </>
           )}

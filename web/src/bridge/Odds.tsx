@@ -1,14 +1,16 @@
 /** The answer to a script, exact or estimated. */
 
 import type { JSX } from "preact";
-import type { BridgeOdds, Frequency, Interval, Share } from "../engine/messages";
-import { figure, grouped, oneIn, percent, significant } from "../numbers";
+import type { Part } from "../../generated/types/Part";
+import type { ScriptFrequency as Frequency } from "../../generated/types/ScriptFrequency";
+import type { ScriptOdds as BridgeOdds } from "../../generated/types/ScriptOdds";
+import { type Interval, figure, grouped, oneIn, percent, significant } from "../numbers";
 import { Digits, Facts, Table } from "../ui/results";
 
 /** More would not be read, and would slow the page. */
 const MOST_BINS_SHOWN = 2000;
 
-function chanceOf(share: Share, odds: BridgeOdds): { chance: number; interval?: Interval | null } {
+function chanceOf(share: string | Part, odds: BridgeOdds): { chance: number; interval?: Interval | null } {
   const { count, probability, interval } =
     typeof share === "string" ? { count: share, probability: null, interval: null } : share;
   return { chance: probability ?? Number(count) / Number(odds.count), interval };
@@ -27,7 +29,7 @@ function Chance(props: { chance: number; interval?: Interval | null; digits: num
 }
 
 function Bars({ frequency, odds }: { frequency: Frequency; odds: BridgeOdds }): JSX.Element {
-  const outside = (name: string, share: Share) => [{ name, ...chanceOf(share, odds) }].filter((bar) => bar.chance > 0);
+  const outside = (name: string, share: string | Part) => [{ name, ...chanceOf(share, odds) }].filter((bar) => bar.chance > 0);
   const bars = [
     ...outside("Fewer", frequency.low),
     ...frequency.bins.map((bin) => ({ name: String(bin.value), ...chanceOf(bin, odds) })),
@@ -78,7 +80,9 @@ function Shaded({ frequency, odds }: { frequency: Frequency; odds: BridgeOdds })
 }
 
 export function Odds({ odds }: { odds: BridgeOdds }): JSX.Element {
-  const { probability, interval, count, total, drawn_from: drawnFrom } = odds;
+  const { interval, count, total, drawn_from: drawnFrom } = odds;
+  // Only a shard has none.
+  const probability = odds.probability ?? NaN;
   const isImpossible = count === "0" || odds.samples === 0;
   // Averages and frequencies are of the deals that match, so they need one.
   const hasMatches = count !== "0" && odds.matches !== 0;
@@ -86,7 +90,7 @@ export function Odds({ odds }: { odds: BridgeOdds }): JSX.Element {
   const chance = interval || count === total ? probability : Math.min(probability, 1 - Number.EPSILON);
   const averages = odds.averages.map(({ label, expression, value, interval }): [string, string] => [
     label || `Average of ${expression}`,
-    value === null ? "none" : figure(value, interval, (value) => significant(value, interval ? 4 : 7)),
+    value == null ? "none" : figure(value, interval, (value) => significant(value, interval ? 4 : 7)),
   ]);
   let binsLeft = MOST_BINS_SHOWN;
   return (
@@ -111,7 +115,7 @@ export function Odds({ odds }: { odds: BridgeOdds }): JSX.Element {
       {!hasMatches && averages.length + odds.frequencies.length > 0 && (
         <p>With no deal to go on, there are no averages or frequencies.</p>
       )}
-      {count !== null && (
+      {count != null && (
         <Facts
           facts={[
             ["Deals that meet it", <Digits of={count} />],
@@ -128,7 +132,7 @@ export function Odds({ odds }: { odds: BridgeOdds }): JSX.Element {
       {hasMatches &&
         odds.frequencies.map((frequency) => {
           binsLeft -= frequency.bins.length;
-          const Chart = frequency.second_expression === undefined ? Bars : Shaded;
+          const Chart = frequency.second_expression == null ? Bars : Shaded;
           return (
             <>
               <h3>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Answer } from "../engine/engine";
 import { useTask } from "../engine/hooks";
-import type { Answer } from "../engine/messages";
 import { time } from "../numbers";
 import { Check, DownloadButton, Panel } from "../ui/controls";
 import { Status, Table } from "../ui/results";
@@ -63,7 +63,7 @@ export function Bench(): JSX.Element {
         ))}
       </div>
       <div class="row">
-        <button class="main" disabled={kernels.length === 0} onClick={() => task.run({ kernels })}>
+        <button class="main" disabled={kernels.length === 0} onClick={() => task.run({ kernel: kernels, skip_reference: true })}>
           Run the benchmark
         </button>
         {task.answer && (

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import type { Question } from "../engine/engine";
 import { useTask } from "../engine/hooks";
-import type { Rules as Question } from "../engine/messages";
 import { grouped, time } from "../numbers";
 import { useSettings } from "../settings";
 import { Field, Form, LinkButton, Panel, options } from "../ui/controls";
-import { Digits, Status, Table, backendName, sentence } from "../ui/results";
+import { Digits, Status, Table, backendName } from "../ui/results";
 
 const USUAL = {
   kind: "tickets",
@@ -32,19 +32,25 @@ const LEADS = new Map([
   ["deals", "With five cards told apart in a suit, all below the ten are alike. In a list, 4x13 means four thirteens."],
 ]);
 
-function questionOf({ kind, hands, suits, unique, rows, perRow, columns, least, most }: typeof USUAL): Question {
-  if (kind === "deals") return { kind, hands, suits, unique };
-  if (kind !== "tickets" && kind !== "strips") return { kind: "cards", game: kind };
-  const [strips, numbers] = [kind === "strips", { rows: Number(rows), perRow: Number(perRow), least: Number(least) }];
-  return { kind: "tickets", ...numbers, columns, most: Number(most || rows), strips };
+function questionOf(values: typeof USUAL, backend: string): Question<"deals"> & Question<"tickets"> {
+  const { kind, hands, suits, unique, rows, perRow, columns, least, most } = values;
+  if (kind === "deals") return { hands, suits, unique, backend };
+  // Square cards and strips have only a formula.
+  if (kind !== "tickets" && kind !== "strips") return { game: Number(kind) };
+  const rules = { rows: Number(rows), per_row: Number(perRow), columns, min_per_column: Number(least), max_per_column: most ? Number(most) : null };
+  return kind === "strips" ? { ...rules, strips: true } : { ...rules, backend };
 }
 
 export function Rules(): JSX.Element {
   const { values, bind, link, openings } = useSettings("rules", USUAL, "count");
-  const [task, question] = [useTask("count"), questionOf(values)];
-  const count = (withGpu: boolean) => task.run({ rules: question, withGpu });
+  const [deals, tickets] = [useTask("deals"), useTask("tickets")];
+  const [task, kind] = [deals.question ? deals : tickets, values.kind === "strips" ? "tickets" : values.kind];
+  const count = (backend: string) => {
+    (kind === "deals" ? tickets : deals).clear();
+    (kind === "deals" ? deals : tickets).run(questionOf(values, backend));
+  };
   useEffect(() => {
-    if (openings > 0) count(true);
+    if (openings > 0) count("all");
   }, [openings]);
   const list = (label: string, name: keyof typeof USUAL) => (
     <Field label={label}>
@@ -66,18 +72,18 @@ export function Rules(): JSX.Element {
   const { answer } = task;
   const runs = answer ? (answer.runs ?? [answer]) : [];
   return (
-    <Panel title="How many are there?" lead={LEADS.get(question.kind)}>
-      <Form onSubmit={() => count(true)}>
+    <Panel title="How many are there?" lead={LEADS.get(kind)}>
+      <Form onSubmit={() => count("all")}>
         <div class="row">
           <Field label="What to count">
             <select {...bind("kind")}>{options(KINDS)}</select>
           </Field>
-          {question.kind === "deals" && [
+          {kind === "deals" && [
             list("Cards in each hand", "hands"),
             list("Cards in each suit", "suits"),
             list("Told apart in a suit", "unique"),
           ]}
-          {question.kind === "tickets" && [
+          {kind === "tickets" && [
             number("Rows", "rows"),
             number("Numbers in a row", "perRow"),
             list("Balls of each column", "columns"),
@@ -90,10 +96,10 @@ export function Rules(): JSX.Element {
           <LinkButton link={link} />
         </div>
       </Form>
-      <Status task={task} onProcessor={() => count(false)} />
-      {answer && (
+      <Status task={task} onProcessor={() => count("cpu")} />
+      {answer && "count" in answer && (
         <div role="status">
-          {JSON.stringify(task.question?.rules) !== JSON.stringify(question) && (
+          {JSON.stringify(task.question) !== JSON.stringify(questionOf(values, task.question?.backend ?? "")) && (
             <p class="notice warning">The rules have changed since this was counted.</p>
           )}
           <p class="answer">
@@ -104,9 +110,6 @@ export function Rules(): JSX.Element {
             head={[runs.length > 1 ? "All of these agree" : "Counted by", "Time", "Layouts visited"]}
             rows={runs.map((run) => [backendName(run), time(run.seconds), run.visited ? grouped(run.visited) : "none"])}
           />
-          {answer.left_out?.map(({ backend, reason }) => (
-            <p class="aside">{sentence(`left out ${backend}: ${reason}`)}</p>
-          ))}
         </div>
       )}
     </Panel>

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Answer } from "../engine/engine";
 import { useTask } from "../engine/hooks";
-import type { Verification } from "../engine/messages";
 import { time } from "../numbers";
 import { Check, DownloadButton, Panel } from "../ui/controls";
 import { Digits, Status, Table, backendName } from "../ui/results";
 
-function Figures({ ok, figures }: Verification): JSX.Element {
+function Figures({ ok, figures }: Answer<"verify">): JSX.Element {
   const backends = [...new Set(figures.flatMap((figure) => figure.runs.map(backendName)))];
   const right = figures.filter((figure) => figure.runs.every((run) => run.ok));
   const rows = figures.map(({ name, expected, runs }) => [
@@ -37,7 +37,7 @@ export function Verify(): JSX.Element {
       lead="Recount the published figures, to see whether this machine can be trusted with the rest."
     >
       <div class="row">
-        <button class="main" onClick={() => task.run({ withReference })}>
+        <button class="main" onClick={() => task.run({ skip_reference: !withReference })}>
           Verify
         </button>
         <Check

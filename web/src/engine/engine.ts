@@ -1,5 +1,21 @@
 import address from "../../generated/engine_bg.wasm?url";
-import type { Ask, FromWorker, News, Question, Result, ToWorker } from "./messages";
+import type { Answer as Reply } from "../../generated/types/Answer";
+import type { Failure as Refusal } from "../../generated/types/Failure";
+import type { Message } from "../../generated/types/Message";
+import type { Question as Asked } from "../../generated/types/Question";
+
+export type Ask = Asked["ask"];
+/** What is left out takes the library's default. */
+export type Question<A extends Ask> = Partial<Extract<Asked, { ask: A }>["with"]>;
+export type Answer<A extends Ask> = Extract<Reply, { ask: A }>["answer"];
+/** One that the page itself meets has only a message. */
+export type Failure = Pick<Refusal, "message"> & Partial<Refusal>;
+export type News = Extract<Message, { progress: unknown } | { part: unknown }>;
+type Result<A extends Ask> = { answer: Answer<A>; notes: string[] } | { failure: Failure };
+
+function isAnswerTo<A extends Ask>(ask: A, reply: Reply): reply is Extract<Reply, { ask: A }> {
+  return reply.ask === ask;
+}
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
@@ -40,16 +56,21 @@ export class Engine {
       };
       const failToLoad = () => fail("the page could not load its engine. Check the connection, and try again");
       worker.onerror = failToLoad;
-      worker.onmessage = ({ data }: MessageEvent<string>) => {
-        const message = JSON.parse(data) as FromWorker<A>;
-        if ("crash" in message) fail(crashed(message.crash));
-        else if ("progress" in message || "part" in message) tell?.(message);
-        else {
-          this.settle = undefined;
-          resolve(message);
-        }
+      const end = (result: Result<A>) => {
+        this.settle = undefined;
+        resolve(result);
       };
-      compile().then((module) => worker.postMessage({ module, ask, question } satisfies ToWorker), failToLoad);
+      worker.onmessage = ({ data }: MessageEvent<Message>) => {
+        if ("crash" in data) fail(crashed(data.crash));
+        else if ("failure" in data) end(data);
+        else if ("answered" in data) {
+          const { reply, notes } = data.answered;
+          if (isAnswerTo(ask, reply)) end({ answer: reply.answer, notes });
+          else fail(crashed(`it answered ${reply.ask} for ${ask}`));
+        } else tell?.(data);
+      };
+      const asked = JSON.stringify({ ask, with: question });
+      compile().then((module) => worker.postMessage([module, asked]), failToLoad);
     });
   }
 

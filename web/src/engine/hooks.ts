@@ -1,17 +1,18 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Engine } from "./engine";
-import type { Answer, Ask, Failure, Part, Progress, Question } from "./messages";
+import type { BoardsFound } from "../../generated/types/BoardsFound";
+import { type Answer, type Ask, Engine, type Failure, type Question } from "./engine";
 
 interface Outcome<A extends Ask> {
   answer?: Answer<A>;
+  notes?: string[];
   failure?: Failure;
 }
 
 interface TaskState<A extends Ask> extends Outcome<A> {
   question?: Question<A>;
   /** Only while it runs. */
-  progress?: Progress;
-  parts: Part[];
+  progress?: { done: number; step: string };
+  parts: BoardsFound[];
   wasCancelled?: boolean;
 }
 

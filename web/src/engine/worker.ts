@@ -1,10 +1,10 @@
-/** Runs the engine off the page's thread. Every message back is JSON. */
+/** Runs the engine off the page's thread. The engine posts its own messages. */
 
-import init, { answer, decode } from "../../generated/engine";
-import type { ToWorker } from "./messages";
+import init, { answer } from "../../generated/engine";
+import type { Message } from "../../generated/types/Message";
 
 function crash(cause: unknown): void {
-  postMessage(JSON.stringify({ crash: String(cause) }));
+  postMessage({ crash: String(cause) } satisfies Message);
 }
 
 // A trap in work that was awaiting the GPU reaches no caller.
@@ -17,8 +17,8 @@ addEventListener("unhandledrejection", (event) => {
   crash(event.reason);
 });
 
-addEventListener("message", ({ data: { module, ask, question } }: MessageEvent<ToWorker>) => {
+addEventListener("message", ({ data: [module, question] }: MessageEvent<[WebAssembly.Module, string]>) => {
   init({ module_or_path: module })
-    .then(() => ("bytes" in question ? decode(question.bytes) : answer(JSON.stringify({ ask, with: question }))))
-    .then((reply) => postMessage(reply), crash);
+    .then(() => answer(question))
+    .catch(crash);
 });

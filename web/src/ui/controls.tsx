@@ -1,7 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { askOnce } from "../engine/engine";
-import type { Device } from "../engine/messages";
 
 export function Panel(props: { title: string; lead?: string; children: ComponentChildren }): JSX.Element {
   return (
@@ -45,10 +44,10 @@ export function Form(props: { onSubmit: () => void; children: ComponentChildren 
   return <form onSubmit={submit}>{props.children}</form>;
 }
 
-export function DeviceField(props: { device: Device; onChange: (device: Device) => void }): JSX.Element {
+export function BackendField(props: { backend: string; onChange: (backend: string) => void }): JSX.Element {
   return (
     <Field label="Count on">
-      <select value={props.device} onInput={(event) => props.onChange(event.currentTarget.value as Device)}>
+      <select value={props.backend} onInput={(event) => props.onChange(event.currentTarget.value)}>
         {options([
           ["auto", "Whichever suits"],
           ["gpu", "Graphics card"],
@@ -101,7 +100,7 @@ export function OpenButton(props: { label: string; onOpen: (text: string, name: 
       );
       return;
     }
-    const result = await askOnce("decode", { bytes: new Uint8Array(await file.arrayBuffer()) });
+    const result = await askOnce("decode", { bytes: [...new Uint8Array(await file.arrayBuffer())] });
     setProblem(result && "failure" in result ? `${file.name}: ${result.failure.message}.` : "");
     if (result && "answer" in result) props.onOpen(result.answer, file.name);
   };

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
+import type { Run } from "../../generated/types/Run";
+import type { Ask, Failure } from "../engine/engine";
 import type { Task } from "../engine/hooks";
-import type { Ask, Failure, Run } from "../engine/messages";
 import { grouped, time } from "../numbers";
 
 export function sentence(message: string): string {
@@ -26,13 +27,17 @@ export function Problem({
   );
 }
 
-/** How a task is going, or why it has no answer. The children are what to do about a failure. */
-export function Status<A extends Ask>({
+export function Notes({ notes = [] }: { notes?: string[] }): JSX.Element[] {
+  return notes.map((note) => <p class="notice">{sentence(note)}</p>);
+}
+
+/** How a task is going, and its notes or why it has no answer. The children are what to do about a failure. */
+export function Status({
   task,
   onProcessor,
   children,
 }: {
-  task: Task<A>;
+  task: Pick<Task<Ask>, "progress" | "cancel" | "wasCancelled" | "failure" | "notes">;
   /** Runs it again without the GPU. */
   onProcessor?: () => void;
   children?: ComponentChildren;
@@ -53,6 +58,7 @@ export function Status<A extends Ask>({
           Cancelled.
         </p>
       )}
+      <Notes notes={task.notes} />
       <Problem failure={task.failure}>
         {children}
         {task.failure?.mayUseProcessor && onProcessor && <button onClick={onProcessor}>Count on the processor</button>}

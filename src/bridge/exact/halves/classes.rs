@@ -45,7 +45,7 @@ impl View {
             .into_iter()
             .map(|id| terms.term(id))
             .collect_vec();
-        let (predeal, room) = (terms.predeal, terms.predeal.room());
+        let (predeal, room) = (&terms.predeal, terms.predeal.room());
         let seats = (0..4).filter(|&seat| room[seat] > 0).collect_vec();
         let of_seat = |&seat: &usize| -> Vec<i64> {
             let marks = |term: &&Term| match **term {
@@ -65,7 +65,7 @@ impl View {
                     seats.iter().map(|&seat| table[seat][rank]).collect()
                 }
                 Term::Rating { rating, suit, .. } if suit == of => {
-                    vec![1, (rating.ranks() & 1 << rank).into()]
+                    vec![1, (rating.ranks & 1 << rank).into()]
                 }
                 Term::Shape { .. } => vec![1],
                 _ => Vec::new(),

@@ -16,7 +16,7 @@ use crate::engine::frozen::seats_v1::MAX_KEPT_CELLS;
 const TERMS_AT_ONCE: usize = 8;
 
 pub(super) struct Compiler<'a> {
-    pub(super) terms: &'a Terms<'a>,
+    pub(super) terms: &'a Terms,
     pub(super) deck: &'a FreeCards,
     pub(super) zero: Function,
     known: BTreeMap<Id, Function>,
@@ -33,7 +33,7 @@ struct Part {
 
 impl<'a> Compiler<'a> {
     /// No term may add up the cards of several seats in one table.
-    pub(super) fn new(terms: &'a Terms<'a>, deck: &'a FreeCards, effort: &Effort) -> Planned<Self> {
+    pub(super) fn new(terms: &'a Terms, deck: &'a FreeCards, effort: &Effort) -> Planned<Self> {
         let zero = Function::zero(deck, effort)?;
         Ok(Self { terms, deck, zero, known: BTreeMap::new(), kept_cells: 0 })
     }
@@ -160,11 +160,11 @@ impl<'a> Compiler<'a> {
             let place = self.deck.suits.iter().position(|piles| piles.suit == suit);
             let place = place.expect("a deck has every suit");
             effort.spend(self.terms.reachable([id]).len() * sums[place].len())?;
-            for (sum, value) in
-                sums[place].iter_mut().zip(self.deck.values(self.terms, id, seat, place))
-            {
-                *sum = sum.wrapping_add(value.wrapping_mul(times as i32));
-            }
+            let values = self.deck.values(self.terms, &[(times, id)], seat, place);
+            sums[place]
+                .iter_mut()
+                .zip(values)
+                .for_each(|(sum, value)| *sum = sum.wrapping_add(value));
             reader = seat;
         }
         let of_half =

@@ -37,7 +37,7 @@ impl FreeCards {
                         table.iter().map(|values| values[rank]).collect()
                     }
                     Term::Rating { rating, suit, .. } if suit == of => {
-                        vec![(rating.ranks() & 1 << rank).into()]
+                        vec![(rating.ranks & 1 << rank).into()]
                     }
                     _ => Vec::new(),
                 };
@@ -54,14 +54,21 @@ impl FreeCards {
         Self { predeal: terms.predeal.clone(), suits: order.map(piles) }
     }
 
-    /// For each kind of holding, the value of a term that reads only this seat's at this place.
-    pub(crate) fn values(&self, terms: &Terms, id: Id, seat: usize, place: usize) -> Vec<i32> {
-        let (mut evaluator, Piles { suit, examples, .. }) =
-            (Evaluator::new(terms, [id]), &self.suits[place]);
+    /// For each kind of holding, the sum of multiples of terms that read only this seat's at this place.
+    pub(crate) fn values(
+        &self,
+        terms: &Terms,
+        parts: &[(i64, Id)],
+        seat: usize,
+        place: usize,
+    ) -> Vec<i32> {
+        let mut evaluator = Evaluator::new(terms, parts.iter().map(|&(_, id)| id));
+        let Piles { suit, examples, .. } = &self.suits[place];
         let value = |holding| {
             let mut deal = Deal::default();
             deal[*suit][seat] = holding | self.predeal.cards[*suit][seat];
-            evaluator.run(&deal)[id] as i32
+            let values = evaluator.run(&deal);
+            parts.iter().map(|&(times, id)| times * values[id]).sum::<i64>() as i32
         };
         examples.iter().map(value).collect()
     }

@@ -7,7 +7,7 @@ use crate::backend::Backend;
 use crate::bridge::Script;
 use crate::engine::count::{Count, Method, Shard};
 use crate::engine::device::{Cpu, Gpu};
-use crate::engine::driver::native::polling::poll_until_ready;
+use crate::engine::driver::gpus::waiting::{WORK_TIMEOUT, wait};
 use crate::engine::driver::{Counter, Options};
 use crate::support::take_adapters;
 
@@ -112,13 +112,10 @@ fn joins_that_are_cut_to_fit_give_the_same_sums_on_every_device() {
             let sums = match &mut gpu {
                 None => Cpu::default().run(&lease, &watch).unwrap(),
                 Some(gpu) => {
-                    let (poller, most_seconds) = (gpu.poller(), std::time::Duration::from_secs(60));
-                    poll_until_ready(
-                        gpu.run(&lease, &watch),
-                        |limit| poller.poll(limit),
-                        most_seconds,
-                    )
-                    .unwrap()
+                    let poller = gpu.poller();
+                    let sums =
+                        wait(gpu.run(&lease, &watch), |limit| poller.poll(limit), WORK_TIMEOUT);
+                    pollster::block_on(sums).unwrap()
                 }
             };
             count.complete(sums).unwrap();

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::state::Parser;
-use super::words::{NEEDS_PLAY, PRINTS, REPORTS, STATEMENTS};
+use super::words::{PRINTS, REPORTS, STATEMENTS};
+use crate::bridge::language::functions::{NEEDS_PLAY, Need};
 use crate::bridge::language::tree::{Action, Measure, axis_bins};
 use crate::error::Result;
 use crate::math::expression::Interval;
@@ -54,7 +55,9 @@ impl Parser<'_> {
                 "average" => Some(Action::Average { label: self.label(), of: self.measure()? }),
                 "frequency" => Some(Action::Frequency { label: self.label(), axes: self.axes()? }),
                 "evalcontract" => {
-                    Some(Action::Average { label: String::new(), of: self.refused_action()? })
+                    let node = self.unavailable(Need::Solver, NEEDS_PLAY)?;
+                    let of = Measure { node, source: String::new(), place };
+                    Some(Action::Average { label: String::new(), of })
                 }
                 "bktfreq" if is_free => {
                     let cause = "`bktfreq` is DealerV2's, and not supported; divide by the width of a bucket, as in frequency (cccc(north) / 100, 0, 30)";
@@ -97,14 +100,6 @@ impl Parser<'_> {
         let source =
             self.tokens.source[start..self.tokens.end_of_previous()].split_whitespace().join(" ");
         Ok(Measure { node, source, place: start })
-    }
-
-    fn refused_action(&mut self) -> Result<Measure> {
-        Ok(Measure {
-            place: self.tokens.place(),
-            node: self.refused(NEEDS_PLAY)?,
-            source: String::new(),
-        })
     }
 
     fn axes(&mut self) -> Result<Vec<(Measure, Interval)>> {

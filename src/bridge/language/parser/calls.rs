@@ -1,13 +1,13 @@
-//! Reads the functions of a hand.
+//! Reads the call of a function.
 
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
 use super::state::{Parser, Warning};
-use super::tokens::Kind;
-use super::words::{Function, function_named, seat_named, suit_named};
+use super::words::{seat_named, suit_named};
 use crate::bridge::cards::{Lengths, RANK_LETTERS, SUIT_LETTERS, Shapes, all_shapes};
+use crate::bridge::language::functions::{Arguments, Function, Need, Value};
 use crate::bridge::language::ratings::Rating;
 use crate::bridge::language::tree::{Node, NodeId, Scale};
 use crate::error::Result;
@@ -48,58 +48,64 @@ impl Parser<'_> {
         self.tokens.read("spades, hearts, diamonds or clubs", suit_named)
     }
 
-    /// A call that is an error only if something uses it.
-    pub(super) fn refused(&mut self, why: &str) -> Result<NodeId> {
+    /// Passes over a word and its brackets. It is an error only for a method that uses it and lacks what it needs.
+    pub(super) fn unavailable(&mut self, need: Need, advice: &str) -> Result<NodeId> {
         let (place, name) = (self.tokens.place(), self.tokens.take());
         self.tokens.skip_brackets()?;
-        Ok(self.add(place, Node::Refused(format!("`{name}` cannot be counted: {why}"))))
+        Ok(self
+            .add(place, Node::Unavailable(need, format!("`{name}` cannot be counted: {advice}"))))
     }
 
-    pub(super) fn function(&mut self) -> Result<NodeId> {
-        let place = self.tokens.place();
-        if let Some(Function::Refused(why)) = function_named(self.tokens.peek()) {
-            return self.refused(why);
-        }
-        let function = self.tokens.read("a function", function_named)?;
-        if matches!(function, Function::Shape) && self.tokens.kind() == Some(Kind::Braces) {
-            self.tokens.take();
-            let why = "`shape{}` is DealerV2's, and not supported; list the shapes, as in shape(north, any 4333 + 54xx)";
-            return Ok(self.add(place, Node::Refused(why.to_owned())));
-        }
-        self.tokens.expect("(")?;
-        let seat = self.seat()?;
-        let node = match function {
-            Function::Length(suit) => {
-                Node::Points { scale: Scale::Length, seat, suits: suit..=suit }
+    /// The function's name comes next.
+    pub(super) fn call(&mut self, function: &'static Function) -> Result<NodeId> {
+        let (place, arguments) = (self.tokens.place(), function.arguments);
+        let node = match function.value {
+            Value::Unavailable(need, advice) => return self.unavailable(need, advice),
+            Value::Shape if self.tokens.ahead(1).starts_with('{') => {
+                _ = (self.tokens.take(), self.tokens.take());
+                let why = "`shape{}` is DealerV2's, and not supported; list the shapes, as in shape(north, any 4333 + 54xx)";
+                return Ok(self.add(place, Node::Unavailable(Need::OtherProgram, why.to_owned())));
             }
-            Function::Points(scale) => Node::Points { scale, seat, suits: self.suits()? },
-            Function::Losers => Node::Rating { rating: Rating::Losers, seat, suits: self.suits()? },
-            Function::Quality => {
-                let suit = self.tokens.expect(",").and_then(|()| self.suit())?;
-                Node::Rating { rating: Rating::Quality, seat, suits: suit..=suit }
+            Value::Shape => Node::Shape { seat: self.open_call()?, shapes: self.shapes()? },
+            Value::HasCard => self.open_call().and_then(|seat| self.card(seat))?,
+            Value::Points(scale) => {
+                Node::Points { scale, seat: self.open_call()?, suits: self.suits(arguments)? }
             }
-            Function::FourCs => self.four_cs(place, seat),
-            Function::HasCard => self.card(seat)?,
-            Function::Shape | Function::Refused(_) => Node::Shape { seat, shapes: self.shapes()? },
+            Value::Rating(ref rating) => self.rating(place, rating, arguments)?,
         };
         self.tokens.expect(")")?;
         Ok(self.add(place, node))
     }
 
-    fn four_cs(&mut self, place: usize, seat: usize) -> Node {
-        let shapes = all_shapes().filter(|shape| shape.iter().all(|&length| length >= 3)).collect();
-        let [suits, is_flat, flat, other] = [
-            Node::Rating { rating: Rating::FourCs, seat, suits: 0..=3 },
-            Node::Shape { seat, shapes },
-            Node::Number(Rating::FOUR_CS_BASE + Rating::FOUR_CS_IF_FLAT),
-            Node::Number(Rating::FOUR_CS_BASE),
-        ]
-        .map(|node| self.add(place, node));
-        Node::Binary(Operator::Add, suits, self.add(place, Node::Choose(is_flat, flat, other)))
+    /// Takes the name, the bracket and the seat.
+    fn open_call(&mut self) -> Result<usize> {
+        self.tokens.take();
+        self.tokens.expect("(").and_then(|()| self.seat())
     }
 
-    fn suits(&mut self) -> Result<RangeInclusive<usize>> {
-        if self.tokens.take_if(",") { self.suit().map(|suit| suit..=suit) } else { Ok(0..=3) }
+    fn suits(&mut self, arguments: Arguments) -> Result<RangeInclusive<usize>> {
+        let suit = match arguments {
+            Arguments::SeatIn(suit) => suit,
+            Arguments::SeatAndSuit => self.tokens.expect(",").and_then(|()| self.suit())?,
+            Arguments::SeatAndOptionalSuit if self.tokens.take_if(",") => self.suit()?,
+            _ => return Ok(0..=3),
+        };
+        Ok(suit..=suit)
+    }
+
+    fn rating(
+        &mut self,
+        place: usize,
+        rating: &'static Rating,
+        arguments: Arguments,
+    ) -> Result<Node> {
+        let seat = self.open_call()?;
+        let rated = Node::Rating { rating, seat, suits: self.suits(arguments)? };
+        let Some([flat, other]) = rating.hand_offsets else { return Ok(rated) };
+        let shapes = all_shapes().filter(|shape| shape.iter().all(|&length| length >= 3)).collect();
+        let nodes = [rated, Node::Shape { seat, shapes }, Node::Number(flat), Node::Number(other)];
+        let [rated, is_flat, flat, other] = nodes.map(|node| self.add(place, node));
+        Ok(Node::Binary(Operator::Add, rated, self.add(place, Node::Choose(is_flat, flat, other))))
     }
 
     fn card(&mut self, seat: usize) -> Result<Node> {

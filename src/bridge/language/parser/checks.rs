@@ -1,4 +1,4 @@
-//! Refuses what a script uses but cannot be counted, before any backend sees it.
+//! Refuses a script that is too large or may overflow, before any method sees it.
 
 use super::tokens::Tokens;
 use crate::bridge::cards::CARDS;
@@ -23,7 +23,8 @@ pub(super) fn check(tree: &Tree, live: &[NodeId], tokens: &Tokens) -> Result<()>
             ));
         }
         bounds[id] = match *node {
-            Node::Refused(ref why) => return refuse(why),
+            // No method works it out, so it has no value to bound.
+            Node::Unavailable(..) => Interval::ZERO,
             Node::Number(value) => Interval::point(value.into()),
             Node::Points { scale, ref suits, .. } => {
                 let mut values = tree.values(scale).repeat(suits.clone().count());
@@ -32,9 +33,9 @@ pub(super) fn check(tree: &Tree, live: &[NodeId], tokens: &Tokens) -> Result<()>
                 let highest = values.iter().rev().take(CARDS).map(|&value| value.max(0));
                 Interval::new(lowest.sum(), highest.sum())
             }
-            Node::Rating { rating, ref suits, .. } => {
-                Interval::new(0, rating.bounds().high * suits.clone().count() as i64)
-            }
+            Node::Rating { rating, ref suits, .. } => rating
+                .bounds
+                .apply(Operator::Multiply, Interval::point(suits.clone().count() as i64)),
             Node::Shape { .. } => Interval::TRUTH,
             Node::Not(a) => bounds[a].apply(Operator::Equal, Interval::ZERO),
             Node::Binary(operator, a, b) => bounds[a].apply(operator, bounds[b]),

@@ -2,7 +2,8 @@
 
 use super::state::{Parser, Warning};
 use super::tokens::Kind;
-use super::words::{DECIMALS, is_function, is_reserved, later_function};
+use super::words::{DECIMALS, is_function, is_reserved};
+use crate::bridge::language::functions::{Need, function_named};
 use crate::bridge::language::tree::{Node, NodeId};
 use crate::error::Result;
 use crate::math::expression::Operator;
@@ -136,17 +137,15 @@ impl Parser<'_> {
 
     fn operand(&mut self) -> Result<NodeId> {
         let (place, word) = (self.tokens.place(), self.tokens.peek());
-        if is_function(word) {
-            return self.function();
-        }
-        if let Some(why) = later_function(word)
-            .filter(|_| self.tokens.ahead(1) == "(" && !self.names.contains_key(word))
+        let is_called = self.tokens.ahead(1) == "(" && !self.names.contains_key(word);
+        if let Some(function) =
+            function_named(word).filter(|function| is_called || !function.is_dealer_v2s)
         {
-            return self.refused(why);
+            return self.call(function);
         }
         if self.tokens.kind() == Some(Kind::Dotted) && word.parse::<f64>().is_ok() {
             self.tokens.take();
-            return Ok(self.add(place, Node::Refused(DECIMALS.to_owned())));
+            return Ok(self.add(place, Node::Unavailable(Need::OtherProgram, DECIMALS.to_owned())));
         }
         if self.tokens.kind() != Some(Kind::Word) || is_reserved(word) {
             return Err(self.tokens.expected("a number, a name or a function"));

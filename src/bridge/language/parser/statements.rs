@@ -19,28 +19,20 @@ use crate::error::{Result, fail};
 const MAX_BYTES: usize = 1 << 20;
 const MAX_POINTS: i64 = 1_000_000;
 
+/// What the methods of [`Script`](crate::bridge::Script) give.
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Parsed {
+    pub(crate) source: String,
     pub(crate) tree: Tree,
-    /// Each with its line and column; and the same, with its bytes.
     pub(crate) warnings: Vec<String>,
-    pub(crate) marks: Vec<(Range<usize>, String)>,
+    pub(crate) marked_warnings: Vec<(Range<usize>, String)>,
     pub(crate) ignored: Vec<String>,
     pub(crate) requests: BoardSettings,
     pub(crate) print_action: Option<String>,
 }
 
-pub(crate) fn parse(source: &str) -> Result<Parsed> {
-    finish(read_statements(source)?)
-}
-
-pub(crate) fn parse_without_statistics(source: &str) -> Result<Parsed> {
-    let mut parser = read_statements(source)?;
-    parser.tree.actions.clear();
-    parser.ignored.insert("averages and frequencies");
-    finish(parser)
-}
-
-fn read_statements(source: &str) -> Result<Parser<'_>> {
+/// Unless it `keeps_statistics`, the averages and frequencies are read and then dropped.
+pub(crate) fn parse(source: &str, keeps_statistics: bool) -> Result<Parsed> {
     if source.len() > MAX_BYTES {
         fail!(Limit, "the script is over the limit of 1 MiB; remove what it does not use");
     }
@@ -61,7 +53,11 @@ fn read_statements(source: &str) -> Result<Parser<'_>> {
     while parser.tokens.kind().is_some() {
         parser.statement()?;
     }
-    Ok(parser)
+    if !keeps_statistics {
+        parser.tree.actions.clear();
+        parser.ignored.insert("averages and frequencies");
+    }
+    finish(parser)
 }
 
 fn finish(parser: Parser) -> Result<Parsed> {
@@ -80,7 +76,8 @@ fn finish(parser: Parser) -> Result<Parsed> {
         |warning: &Warning| warning.about.is_none_or(|node| live.binary_search(&node).is_ok());
     let warnings = warnings.into_iter().filter(matters).take(20).collect_vec();
     Ok(Parsed {
-        marks: warnings
+        source: source.to_owned(),
+        marked_warnings: warnings
             .iter()
             .map(|warning| (span_at(source, warning.place), warning.text.clone()))
             .collect(),

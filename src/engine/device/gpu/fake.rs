@@ -5,7 +5,7 @@ use std::{
     ops::Range,
     sync::{
         Arc,
-        atomic::{AtomicUsize, Ordering::SeqCst},
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     },
     time::Duration,
 };
@@ -23,6 +23,8 @@ use crate::engine::device::adapter::Adapter;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cue {
     Sound,
+    /// Is sound, but waits until another GPU has been retired.
+    Outlast,
     /// Flips a bit of this word of the read-back, taken modulo its length.
     Flip(usize),
     /// Flips a bit of every word of the lists that it holds.
@@ -49,17 +51,21 @@ pub(crate) struct Usage {
     pub(crate) shaders: AtomicUsize,
     pub(crate) uploaded_words: AtomicUsize,
     pub(crate) totals_read: AtomicUsize,
+    /// Whether it has had the cue [`Cue::Stick`].
+    pub(crate) is_stuck: AtomicBool,
 }
 
+/// By the number of the lease, from 0.
+pub(crate) type Cues = Box<dyn Fn(usize) -> Cue + Send + Sync>;
+
 struct Fake {
-    /// By the number of the lease, from 0.
-    cues: fn(usize) -> Cue,
+    cues: Cues,
     usage: Arc<Usage>,
     words: Vec<u32>,
     totals: Vec<u128>,
 }
 
-pub(crate) fn open(adapter: &Adapter, cues: fn(usize) -> Cue, usage: Arc<Usage>) -> Gpu {
+pub(crate) fn open(adapter: &Adapter, cues: Cues, usage: Arc<Usage>) -> Gpu {
     Gpu::new(adapter, Box::new(Fake { cues, usage, words: Vec::new(), totals: Vec::new() }))
 }
 
@@ -136,7 +142,10 @@ impl Queue for Fake {
         match cue {
             Cue::Lose => return Err(Fault::Lost("it was lost".to_owned())),
             Cue::Hang => return Ok(Box::pin(future::pending())),
-            Cue::Stick => std::thread::sleep(Duration::from_secs(3600)),
+            Cue::Stick => {
+                self.usage.is_stuck.store(true, SeqCst);
+                std::thread::sleep(Duration::from_secs(3600));
+            }
             Cue::Panic => std::panic::resume_unwind(Box::new(())),
             Cue::SpoilLists if is_first => {
                 self.words.iter_mut().filter(|word| **word > 0).for_each(|word| *word ^= 1)

@@ -24,9 +24,6 @@ pub use fault::Fault;
 pub use queue::Poller;
 pub use runner::Gpu;
 pub use search::find_adapters;
-
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use runner::Running;
-#[cfg(target_family = "wasm")]
 pub(crate) use search::found;
-pub(crate) use search::search;
+#[cfg(not(target_family = "wasm"))]
+pub use search::{adapters, adapters_note};

@@ -37,8 +37,10 @@ pub(crate) struct Shape {
 pub(crate) struct Settings {
     pub(crate) salt: u32,
     pub(crate) bins: u32,
-    strides: [u32; 2],
-    question: [u32; 2],
+    pub(super) held_stride: u32,
+    pub(super) streamed_stride: u32,
+    pub(super) condition: u32,
+    pub(super) outcome: u32,
     padding: [u32; 2],
 }
 
@@ -53,22 +55,22 @@ impl Settings {
 #[repr(C)]
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 pub(super) struct DeviceBlock {
-    held: u32,
-    rows: u32,
-    streamed: u32,
-    columns: u32,
-    task_columns: u32,
-    first_task: u32,
+    pub(super) held: u32,
+    pub(super) rows: u32,
+    pub(super) streamed: u32,
+    pub(super) columns: u32,
+    pub(super) task_columns: u32,
+    pub(super) first_task: u32,
 }
 
 /// `Workgroup` of `join.wgsl`: consecutive tasks, all with one label.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 pub(crate) struct Workgroup {
-    first_block: u32,
-    last_block: u32,
-    first_task: u32,
-    end_task: u32,
+    pub(super) first_block: u32,
+    pub(super) last_block: u32,
+    pub(super) first_task: u32,
+    pub(super) end_task: u32,
     /// The first of the totals that it adds to: one for each bin, and one for its visits.
     pub(crate) totals: u32,
     /// The first of the totals that it has to itself, if it is to be recounted; or else 0.
@@ -114,10 +116,19 @@ impl Schedule {
     ) -> Self {
         sources.retain(|source| source.block.pairs() > 0);
         sources.sort_by_key(|source| source.block.label);
-        let (strides, question) = (kernel.strides().map(|stride| stride as u32), shape.question);
+        let [held_stride, streamed_stride] = kernel.strides().map(|stride| stride as u32);
+        let ([condition, outcome], bins, padding) = (shape.question, kernel.bins(), [0; 2]);
         let mut schedule = Self {
             kernel: kernel.clone(),
-            settings: Settings { salt, bins: kernel.bins(), strides, question, padding: [0; 2] },
+            settings: Settings {
+                salt,
+                bins,
+                held_stride,
+                streamed_stride,
+                condition,
+                outcome,
+                padding,
+            },
             blocks: Vec::with_capacity(sources.len()),
             workgroups: Vec::new(),
             labels: Vec::new(),

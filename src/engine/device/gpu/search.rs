@@ -13,13 +13,43 @@ static FOUND: OnceLock<(Adapters, Vec<wgpu::Adapter>)> = OnceLock::new();
 
 /// The adapters that can run the shaders, best first. [`adapters`](crate::adapters) waits for them.
 pub async fn find_adapters() -> Vec<Adapter> {
-    search().await.0.list.clone()
+    #[cfg(target_family = "wasm")]
+    if FOUND.get().is_none() {
+        _ = FOUND.set(search().await);
+    }
+    found().list.clone()
 }
 
-pub(crate) async fn search() -> &'static (Adapters, Vec<wgpu::Adapter>) {
-    if let Some(found) = FOUND.get() {
-        return found;
-    }
+/// The adapters that can run the shaders, best first. The variable `WGPU_BACKEND` limits the APIs,
+/// and `CUDA_VISIBLE_DEVICES` the NVIDIA GPUs.
+#[cfg(not(target_family = "wasm"))]
+pub fn adapters() -> Vec<Adapter> {
+    found().list.clone()
+}
+
+/// Why `CUDA_VISIBLE_DEVICES` could not be applied to [`adapters`], if it is set and could not.
+#[cfg(not(target_family = "wasm"))]
+pub fn adapters_note() -> Option<String> {
+    found().note.clone()
+}
+
+/// In a browser, [`find_adapters`] must have been awaited.
+pub(crate) fn found() -> &'static Adapters {
+    // A thread that has used the GL driver corrupts the heap if it ends while the program does. The
+    // caller may be a thread of a pool, which nobody waits for, so the search gets one that is joined.
+    #[cfg(not(target_family = "wasm"))]
+    FOUND.get_or_init(|| {
+        let search = || pollster::block_on(search());
+        // As much stack as a main thread has, which is what drivers are written for.
+        match std::thread::Builder::new().stack_size(8 << 20).spawn(search) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => search(),
+        }
+    });
+    &FOUND.get().expect("a browser has asked for its adapter").0
+}
+
+async fn search() -> (Adapters, Vec<wgpu::Adapter>) {
     let mut handles = enumerate().await;
     let mut note = None;
     match Visibility::from_environment()
@@ -37,20 +67,14 @@ pub(crate) async fn search() -> &'static (Adapters, Vec<wgpu::Adapter>) {
         (kind, !int64, api == "gl")
     });
     let list = (0..).zip(&handles).map(|(number, handle)| Adapter { number, ..describe(handle) });
-    let adapters = Adapters { list: list.collect(), note };
-    FOUND.get_or_init(|| (adapters, handles))
-}
-
-#[cfg(target_family = "wasm")]
-pub(crate) fn found() -> Option<&'static Adapters> {
-    FOUND.get().map(|found| &found.0)
+    (Adapters { list: list.collect(), note }, handles)
 }
 
 /// What a device is opened from. A browser's adapter gives only one, so there it is asked for again.
 pub(super) async fn handle(adapter: &Adapter) -> Option<wgpu::Adapter> {
     match cfg!(target_family = "wasm") {
         true => enumerate().await.pop(),
-        false => search().await.1.get(adapter.number).cloned(),
+        false => FOUND.get()?.1.get(adapter.number).cloned(),
     }
 }
 

@@ -41,32 +41,34 @@ pub(crate) const FIRST_BIN: usize = LANES as usize + Phase::ALL.len();
 #[repr(C)]
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 pub(super) struct DeviceJoin {
-    first_states: [[u32; 4]; 2],
-    axes: [[u32; 4]; 2],
-    halves: [[u32; 4]; 2],
-    widths: [[u32; 4]; 2],
-    tables: [u32; 4],
-    before: [u32; 4],
-    after: [u32; 4],
-    outcomes: [u32; 2],
-    bins: [u32; 2],
+    pub(super) first_states: [[u32; 4]; 2],
+    pub(super) axes: [[u32; 4]; 2],
+    pub(super) halves: [[u32; 4]; 2],
+    pub(super) widths: [[u32; 4]; 2],
+    pub(super) tables: [u32; 4],
+    pub(super) before: [u32; 4],
+    pub(super) after: [u32; 4],
+    pub(super) outcomes: u32,
+    pub(super) outcomes_width: u32,
+    pub(super) bins: u32,
+    pub(super) bins_width: u32,
 }
 
 /// `Workgroup` of `tables.wgsl`.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 pub(super) struct TableWorkgroup {
-    first_task: u32,
-    end_task: u32,
-    bins: u32,
-    totals: u32,
-    sample: u32,
-    visits: u32,
-    join: u32,
-    part: u32,
-    first: u32,
-    len: u32,
-    subject: u32,
+    pub(super) first_task: u32,
+    pub(super) end_task: u32,
+    pub(super) bins: u32,
+    pub(super) totals: u32,
+    pub(super) sample: u32,
+    pub(super) visits: u32,
+    pub(super) join: u32,
+    pub(super) part: u32,
+    pub(super) first: u32,
+    pub(super) len: u32,
+    pub(super) subject: u32,
 }
 
 /// The part of a lease that is recounted: one join, and one of its first seat's states in the second half.
@@ -316,8 +318,10 @@ impl DeviceJoin {
             tables: words([first, swept, swept + tables.nodes()[0] * join.swept_cells(0), second]),
             before: words([0, 1, 2, 3].map(|seat| join.beside(seat)[0])),
             after: words([0, 1, 2, 3].map(|seat| join.beside(seat)[1])),
-            outcomes: [places.outcomes[cards], tables.seats[3].outcomes[cards].width() as u32],
-            bins: [places.bins, tables.bins.width() as u32],
+            outcomes: places.outcomes[cards],
+            outcomes_width: tables.seats[3].outcomes[cards].width() as u32,
+            bins: places.bins,
+            bins_width: tables.bins.width() as u32,
         }
     }
 }

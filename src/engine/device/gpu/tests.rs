@@ -1,23 +1,18 @@
 //! The shaders and the checks on them, on every adapter here.
 
-use std::{
-    pin::pin,
-    task::{Context, Poll, Waker},
-    time::Duration,
-};
-
 use itertools::{Itertools, iproduct};
 use num_bigint::BigUint;
 
 use super::orders::Orders;
 use super::queue::{Pending, Queue};
-use super::schedule::{LANES, Schedule, Source};
-use super::table_schedule::Phase;
+use super::schedule::{DeviceBlock, LANES, Schedule, Settings, Source, Workgroup};
+use super::table_schedule::{DeviceJoin, Phase, TableWorkgroup};
 use super::wgpu_queue::WgpuQueue;
 use super::{Fault, shader, totals};
 use crate::engine::count::Watch;
 use crate::engine::device::adapter::Adapter;
 use crate::engine::device::cpu;
+use crate::engine::driver::gpus::waiting::{self, WORK_TIMEOUT};
 use crate::engine::frozen::questions_v1::MAX_BINS;
 use crate::engine::kernel::{Block, Kernel, LIMB_BITS, Label, List, Subtotals, cover_word};
 use crate::math::expression::{Field, Interval, Op, Operator, Program};
@@ -31,14 +26,7 @@ fn on_each_gpu(mut test: impl FnMut(&mut WgpuQueue, &Adapter)) {
 }
 
 fn wait<T>(gpu: &WgpuQueue, pending: Pending<T>) -> Result<T, Fault> {
-    let mut pending = pin!(pending);
-    for _ in 0..100 {
-        match pending.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(result) => return result,
-            Poll::Pending => gpu.poller().poll(Duration::from_secs(1))?,
-        };
-    }
-    Err(Fault::Hung)
+    pollster::block_on(waiting::wait(pending, |limit| gpu.poller().poll(limit), WORK_TIMEOUT))
 }
 
 /// The totals that a shader gives, in dispatches of a few million pairs.
@@ -352,6 +340,45 @@ fn wide_arithmetic_matches_big_integers_at_the_carries() {
             }
         }
     });
+}
+
+/// A struct that the host writes: its size, and the name and the offset of each field.
+macro_rules! layout {
+    ($type:ty: $($field:ident),+) => {
+        (size_of::<$type>(), vec![$((stringify!($field), std::mem::offset_of!($type, $field))),+])
+    };
+}
+
+#[test]
+fn every_struct_lies_in_memory_as_its_shader_reads_it() {
+    let of_lists = shader::for_kernels(&[&Kernel::Product], true).remove(0).source;
+    let of_tables = shader::for_phase(Phase::Clear, true);
+    let settings = layout!(Settings: salt, bins, held_stride, streamed_stride, condition, outcome);
+    let block = layout!(DeviceBlock: held, rows, streamed, columns, task_columns, first_task);
+    let workgroup =
+        layout!(Workgroup: first_block, last_block, first_task, end_task, totals, sample);
+    let join = layout!(DeviceJoin: first_states, axes, halves, widths, tables, before, after,
+        outcomes, outcomes_width, bins, bins_width);
+    let table_workgroup = layout!(TableWorkgroup: first_task, end_task, bins, totals, sample, visits,
+        join, part, first, len, subject);
+    for (source, name, (size, fields)) in [
+        (&of_lists, "Settings", settings),
+        (&of_lists, "Block", block),
+        (&of_lists, "Workgroup", workgroup),
+        (&of_tables, "Join", join),
+        (&of_tables, "Workgroup", table_workgroup),
+    ] {
+        let module = naga::front::wgsl::parse_str(source).unwrap();
+        let (_, declared) =
+            module.types.iter().find(|(_, of)| of.name.as_deref() == Some(name)).unwrap();
+        let naga::TypeInner::Struct { members, span } = &declared.inner else { panic!("{name}") };
+        let members =
+            members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize));
+        assert_eq!(members.collect_vec(), fields, "{name}");
+        // GL binds a uniform buffer in units of 16 bytes.
+        let unit = if name == "Settings" { 16 } else { 1 };
+        assert_eq!((*span as usize).next_multiple_of(unit), size, "{name}");
+    }
 }
 
 #[test]

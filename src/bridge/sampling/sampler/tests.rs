@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::*;
-use crate::bridge::Script;
 use crate::bridge::exact::reference;
 
 /// Leaves eight cards to four seats: 2,520 deals.
@@ -18,12 +17,13 @@ const CONDITIONS: [&str; 4] = [
     "hcp(east) < 8 and aces(north) > 2 predeal clubs(west) == 4",
 ];
 
-fn tree(condition: &str) -> Tree {
-    Script::checked(&format!("{ENDING} condition {condition}")).unwrap().tree().clone()
+fn script(condition: &str) -> Script {
+    format!("{ENDING} condition {condition}").parse().unwrap()
 }
 
 /// Every deal that `reference` accepts.
-fn wanted(tree: &Tree) -> Vec<Hands> {
+fn wanted(script: &Script) -> Vec<Hands> {
+    let tree = script.tree();
     let all =
         Sieve::new(&questions::of(tree, Seating::Apart, &Watch::default()).unwrap().terms, &[]);
     let all = all
@@ -37,8 +37,8 @@ fn wanted(tree: &Tree) -> Vec<Hands> {
 }
 
 /// A sampler that draws from a catalogue of its first so many clauses, or else shuffles.
-fn sampler(tree: &Tree, clauses: Option<usize>) -> Sampler<'_> {
-    let mut sampler = Sampler::new(tree, false, 7, &Watch::default()).unwrap();
+fn sampler(script: &Script, clauses: Option<usize>) -> Sampler {
+    let mut sampler = Sampler::new(script, false, 7, &Watch::default()).unwrap();
     if let Some(clauses) = clauses {
         let Sampler { asked, clauses: all, .. } = &sampler;
         let some = &all[..clauses.min(all.len())];
@@ -64,23 +64,23 @@ fn looks_uniform(drawn: &[Hands], wanted: &[Hands]) -> bool {
 
 #[test]
 fn a_catalogue_gives_each_deal_exactly_one_number() {
-    for tree in CONDITIONS.map(tree) {
-        let Source::Catalogue(catalogue) = sampler(&tree, Some(usize::MAX)).source else {
+    for script in CONDITIONS.map(script) {
+        let Source::Catalogue(catalogue) = sampler(&script, Some(usize::MAX)).source else {
             unreachable!()
         };
         let numbers = (0..catalogue.len()).rev().collect_vec();
         let deals = catalogue.deals(&numbers, &Watch::default()).unwrap();
         assert!(deals.len() > 50);
-        assert_eq!(deals.into_iter().sorted().collect_vec(), wanted(&tree));
+        assert_eq!(deals.into_iter().sorted().collect_vec(), wanted(&script));
     }
 }
 
 #[test]
 fn every_way_of_drawing_is_uniform_and_a_biased_one_is_found_out() {
-    for tree in CONDITIONS.map(tree) {
-        let wanted = wanted(&tree);
+    for script in CONDITIONS.map(script) {
+        let wanted = wanted(&script);
         for clauses in [None, Some(1), Some(usize::MAX)] {
-            let drawn = sampler(&tree, clauses).draw(120_000, &Watch::default()).unwrap();
+            let drawn = sampler(&script, clauses).draw(120_000, &Watch::default()).unwrap();
             assert!(looks_uniform(&drawn, &wanted), "{clauses:?}");
             // Half the deals come a third less often.
             let is_kept = |(place, hands): &(usize, Hands)| {
@@ -96,12 +96,12 @@ fn every_way_of_drawing_is_uniform_and_a_biased_one_is_found_out() {
 #[test]
 fn the_way_of_drawing_is_chosen_by_cost() {
     let source = |condition: &str| {
-        let tree = Script::checked(condition).unwrap().tree().clone();
-        let mut sampler = Sampler::new(&tree, false, 1, &Watch::default()).unwrap();
+        let script = Script::checked(condition).unwrap();
+        let mut sampler = Sampler::new(&script, false, 1, &Watch::default()).unwrap();
         let mut boards = 0;
         while boards < 20 {
-            let Ok((deals, _)) = sampler.round(&Watch::default()).unwrap() else { unreachable!() };
-            assert!(deals.iter().all(|&hands| reference::accepts(&tree, hands)));
+            let (deals, _) = sampler.round(&Watch::default()).unwrap();
+            assert!(deals.iter().all(|&hands| reference::accepts(script.tree(), hands)));
             boards += deals.len();
         }
         if let Source::Catalogue(catalogue) = sampler.source {

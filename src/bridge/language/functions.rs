@@ -1,0 +1,157 @@
+//! The functions of the language. To add one, add a row to [`FUNCTIONS`].
+
+use std::ops::RangeInclusive;
+
+use super::ratings::{self, Rating};
+use super::tree::Scale;
+use crate::bridge::cards::Holding;
+use crate::math::expression::Interval;
+
+pub(super) struct Function {
+    /// The usual name first.
+    names: &'static [&'static str],
+    pub(super) arguments: Arguments,
+    pub(super) value: Value,
+    /// Whether only DealerV2 has it. A script for `dealer` may use such a word as a name of its own.
+    pub(super) is_dealer_v2s: bool,
+}
+
+/// What stands in a call's brackets.
+#[derive(Clone, Copy)]
+pub(super) enum Arguments {
+    /// `(north)`, for the whole hand.
+    Seat,
+    /// `(north)`, for the suit with this number.
+    SeatIn(usize),
+    /// `(north, spades)`
+    SeatAndSuit,
+    /// `(north)` or `(north, spades)`.
+    SeatAndOptionalSuit,
+    /// Those of its [`Value`], which says what they are.
+    Special,
+}
+
+/// What a call comes to. Every method can count and draw all but `Unavailable`.
+pub(super) enum Value {
+    /// The sum of a value for each card. Its bounds follow from those values.
+    Points(Scale),
+    /// A value for each holding, with its bounds.
+    Rating(Rating),
+    /// 1 or 0, for `(north, AS)`.
+    HasCard,
+    /// 1 or 0, for `(north, any 4333 + 54xx)`.
+    Shape,
+    /// It takes more than the cards to work out. Its arguments are passed over, and a method that
+    /// lacks what it needs refuses it with this advice.
+    Unavailable(Need, &'static str),
+}
+
+/// What a method must have, besides the cards of a deal, to work out a value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// So it could be drawn, but not counted.
+    RandomNumbers,
+    /// Of double-dummy play.
+    Solver,
+    /// A part of `dealer` or DealerV2 that cardtally does not have.
+    OtherProgram,
+}
+
+const fn dealer(names: &'static [&'static str], arguments: Arguments, value: Value) -> Function {
+    Function { names, arguments, value, is_dealer_v2s: false }
+}
+
+const fn dealer_v2(names: &'static [&'static str], arguments: Arguments, value: Value) -> Function {
+    Function { names, arguments, value, is_dealer_v2s: true }
+}
+
+pub(super) const NEEDS_PLAY: &str =
+    "it needs double-dummy play. Remove it, or simulate with dealer";
+const IS_RANDOM: &str = "it is random. Remove it, or simulate with dealer";
+const IS_UNSUPPORTED: &str = "it is not supported. Remove it, or simulate with dealer";
+const V2_HALVES: &str =
+    "it is DealerV2's count of half losers. Use `losers`, which counts whole ones";
+const V2_PLAY: &str = "it is DealerV2's, and needs double-dummy play. Simulate with DealerV2";
+const V2_ASKS: &str =
+    "it is DealerV2's, and asks another program. Write the count with `hcp`, `pointcount` and `?:`";
+
+pub(super) static FUNCTIONS: &[Function] = {
+    use {Arguments::*, Need::*, Scale::*, Value::*};
+    &[
+        dealer(&["spades", "spade"], SeatIn(0), Points(Length)),
+        dealer(&["hearts", "heart"], SeatIn(1), Points(Length)),
+        dealer(&["diamonds", "diamond"], SeatIn(2), Points(Length)),
+        dealer(&["clubs", "club"], SeatIn(3), Points(Length)),
+        dealer(&["hcp", "hcps"], SeatAndOptionalSuit, Points(Hcp)),
+        dealer(&["controls", "control"], SeatAndOptionalSuit, Points(Controls)),
+        dealer(&["tens", "ten", "pt0"], SeatAndOptionalSuit, Points(Alternate(0))),
+        dealer(&["jacks", "jack", "pt1"], SeatAndOptionalSuit, Points(Alternate(1))),
+        dealer(&["queens", "queen", "pt2"], SeatAndOptionalSuit, Points(Alternate(2))),
+        dealer(&["kings", "king", "pt3"], SeatAndOptionalSuit, Points(Alternate(3))),
+        dealer(&["aces", "ace", "pt4"], SeatAndOptionalSuit, Points(Alternate(4))),
+        dealer(&["top2", "pt5"], SeatAndOptionalSuit, Points(Alternate(5))),
+        dealer(&["top3", "pt6"], SeatAndOptionalSuit, Points(Alternate(6))),
+        dealer(&["top4", "pt7"], SeatAndOptionalSuit, Points(Alternate(7))),
+        dealer(&["top5", "pt8"], SeatAndOptionalSuit, Points(Alternate(8))),
+        dealer(&["c13", "pt9"], SeatAndOptionalSuit, Points(Alternate(9))),
+        dealer(&["losers", "loser"], SeatAndOptionalSuit, rated(ratings::losers, 3, 0..=3)),
+        dealer(&["quality"], SeatAndSuit, rated(ratings::quality, 7, 0..=1300)),
+        dealer(&["cccc"], Seat, rated(ratings::four_cs, 7, 0..=1900).plus([-50, -100])),
+        dealer(&["hascard"], Special, HasCard),
+        dealer(&["shape"], Special, Shape),
+        dealer(&["rnd"], Special, Unavailable(RandomNumbers, IS_RANDOM)),
+        dealer(&["tricks", "trick"], Special, Unavailable(Solver, NEEDS_PLAY)),
+        dealer(&["score", "imps", "imp"], Special, Unavailable(OtherProgram, IS_UNSUPPORTED)),
+        dealer_v2(&["ltc"], Special, Unavailable(OtherProgram, V2_HALVES)),
+        dealer_v2(&["dds", "par", "trix"], Special, Unavailable(Solver, V2_PLAY)),
+        dealer_v2(&["opc", "usereval"], Special, Unavailable(OtherProgram, V2_ASKS)),
+    ]
+};
+
+/// `of` tells apart so many of the highest ranks, and keeps to these bounds for one holding.
+const fn rated(of: fn(Holding) -> i64, top_ranks: u32, bounds: RangeInclusive<i64>) -> Value {
+    let bounds = Interval::new(*bounds.start(), *bounds.end());
+    Value::Rating(Rating { of, ranks: (1 << top_ranks) - 1, bounds, hand_offsets: None })
+}
+
+impl Value {
+    /// See [`Rating::hand_offsets`].
+    const fn plus(self, offsets: [i32; 2]) -> Self {
+        let Self::Rating(rating) = self else { panic!("only a rating has offsets") };
+        Self::Rating(Rating { hand_offsets: Some(offsets), ..rating })
+    }
+}
+
+pub(super) fn function_named(word: &str) -> Option<&'static Function> {
+    FUNCTIONS.iter().find(|function| function.names.contains(&word))
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::bridge::cards::WHOLE_SUIT;
+
+    /// The methods trust both, so either mistake would give wrong counts in silence.
+    #[test]
+    fn every_rating_keeps_to_its_bounds_and_reads_only_its_ranks() {
+        for Function { names, value, .. } in FUNCTIONS {
+            let Value::Rating(rating) = value else { continue };
+            for holding in 0..=WHOLE_SUIT {
+                let spots = (1 << (holding & !rating.ranks).count_ones()) - 1;
+                let alike = holding & rating.ranks | spots << rating.ranks.count_ones();
+                assert!(rating.bounds.contains((rating.of)(holding)), "{names:?}: {holding:b}");
+                assert_eq!((rating.of)(holding), (rating.of)(alike), "{names:?}: {holding:b}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_name_is_of_one_function_and_in_the_manual() {
+        assert!(FUNCTIONS.iter().flat_map(|function| function.names).all_unique());
+        for name in FUNCTIONS.iter().map(|function| function.names[0]) {
+            assert!(include_str!("../../../docs/bridge.md").contains(name), "{name}");
+        }
+    }
+}

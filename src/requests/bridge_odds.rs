@@ -1,0 +1,94 @@
+//! `bridge-odds`
+
+use std::num::NonZeroU64;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::context::{Context, Request};
+use super::counted::Counted;
+use super::inputs::{Seed, Text};
+use crate::bridge::{EstimatedOdds, Script};
+use crate::engine::driver::{Choice, Pool};
+use crate::error::Result;
+
+/// How likely is a kind of bridge deal?
+#[derive(Default, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct BridgeOdds {
+    /// In the language of `dealer`.
+    pub script: Text,
+    /// Estimate from a sample of deals, in place of counting.
+    pub estimate: bool,
+    /// How many to draw; by default, [`Self::USUAL_SAMPLES`].
+    pub samples: Option<NonZeroU64>,
+    /// By default the script's, or else a random one.
+    pub seed: Option<Seed>,
+    /// Where to count.
+    pub backend: Choice,
+}
+
+/// The answer to [`BridgeOdds`].
+#[derive(Serialize, TS)]
+#[serde(untagged)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum BridgeAnswer {
+    Counted(Box<Counted<Script>>),
+    Estimated(#[ts(as = "crate::bridge::ScriptOdds")] EstimatedOdds),
+}
+
+impl BridgeOdds {
+    /// A million.
+    pub const USUAL_SAMPLES: NonZeroU64 = NonZeroU64::new(1_000_000).unwrap();
+}
+
+impl Context {
+    /// Gives its warnings too.
+    pub(super) fn script(
+        &mut self,
+        text: &Text,
+        parse: fn(&str) -> Result<Script>,
+    ) -> Result<Script> {
+        text.parse(parse)
+            .inspect(|script| script.warnings().iter().for_each(|warning| self.warn(warning)))
+    }
+}
+
+impl Request for BridgeOdds {
+    type Answer = BridgeAnswer;
+
+    async fn answer(self, context: &mut Context) -> Result<BridgeAnswer> {
+        let script = context.script(
+            &self.script,
+            if self.estimate { Script::for_sample } else { Script::checked },
+        )?;
+        let ignored =
+            script.ignored().iter().filter(|&word| !self.estimate || word != "seed").join(", ");
+        if !ignored.is_empty() {
+            let sized = format!(
+                "an estimate takes its size from {} and shows no boards",
+                context.flag("samples")
+            );
+            let why = if self.estimate { &sized } else { "every deal is counted" };
+            context.note(format!("{why}, so these are ignored: {ignored}"));
+        }
+        if !self.estimate {
+            return Ok(BridgeAnswer::Counted(context.count(script, self.backend).await?.into()));
+        }
+        if !self.backend.is_met_by_cpu()
+            || context.options.adapter.is_some()
+            || context.options.force
+        {
+            let [backend, adapter, force] =
+                ["backend", "adapter", "force"].map(|name| context.flag(name));
+            context.note(format!("an estimate is made on the processor, so {backend}, {adapter} and {force} change nothing"));
+        }
+        let seed = context.seed(self.seed, script.requests().seed)?;
+        let (samples, watch) =
+            (self.samples.unwrap_or(Self::USUAL_SAMPLES), context.options.watch());
+        let sample = || EstimatedOdds::sample(&script, samples, seed, &watch);
+        Pool::new(&context.options)?.install(sample).map(BridgeAnswer::Estimated)
+    }
+}

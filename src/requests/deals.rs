@@ -1,0 +1,82 @@
+//! `deals`
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::context::{Context, Request};
+use super::counted::Counted;
+use crate::counts::deals::{Deck, Explanation, UniqueSeries, Weights};
+use crate::engine::driver::Choice;
+use crate::error::Result;
+use crate::sizes::Sizes;
+use crate::watch::Stage;
+
+/// How many deals are there, if only the top cards of a suit are told apart?
+#[derive(Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Deals {
+    /// The cards told apart: one number, or one for each suit. By default, five.
+    pub unique: Sizes,
+    /// The cards in each hand; by default, as in bridge.
+    pub hands: Sizes,
+    /// The cards in each suit, likewise.
+    pub suits: Sizes,
+    /// Count for every number of unique cards instead.
+    pub table: bool,
+    /// Add [`Deck::weights`].
+    pub weights: bool,
+    /// Add [`Deck::explain`].
+    pub explain: bool,
+    /// Where to count.
+    pub backend: Choice,
+}
+
+/// The answer to [`Deals`].
+#[derive(Serialize, TS)]
+#[serde(untagged)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum DealCounts {
+    #[non_exhaustive]
+    Deck {
+        #[serde(flatten)]
+        counted: Counted<Deck>,
+        #[serde(flatten)]
+        #[ts(skip)]
+        weights: Option<Weights>,
+        #[serde(flatten)]
+        #[ts(skip)]
+        explanation: Option<Explanation>,
+    },
+    Table(Counted<UniqueSeries>),
+}
+
+impl Default for Deals {
+    fn default() -> Self {
+        let (hands, suits) = (Sizes(vec![13; 4]), Sizes(vec![13; 4]));
+        let (table, weights, explain, backend) = Default::default();
+        Self { unique: Sizes(vec![5]), hands, suits, table, weights, explain, backend }
+    }
+}
+
+impl Request for Deals {
+    type Answer = DealCounts;
+
+    async fn answer(self, context: &mut Context) -> Result<DealCounts> {
+        let (hands, suits) = (&self.hands.0, &self.suits.0);
+        if self.table {
+            let series = UniqueSeries::checked(hands, suits)?;
+            return Ok(DealCounts::Table(context.count(series, self.backend).await?));
+        }
+        let deck = Deck::checked(hands, suits, &self.unique.0)?;
+        // Before the count, since they may be refused.
+        context.options.watch().begin(Stage::Tabulating);
+        let weights = self.weights.then(|| deck.weights()).transpose()?;
+        let explanation = self.explain.then(|| deck.explain());
+        Ok(DealCounts::Deck {
+            counted: context.count(deck, self.backend).await?,
+            weights,
+            explanation,
+        })
+    }
+}

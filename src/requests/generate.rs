@@ -1,0 +1,129 @@
+//! `generate`
+
+use std::num::{NonZeroU32, NonZeroUsize};
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::context::{Context, Request};
+use super::inputs::Seed;
+use super::tickets::{TicketRules, square_game};
+use crate::bingo::cards::{Press, Sheet, SquareGame};
+use crate::bingo::print::Pages;
+use crate::counts::tickets::Rules;
+use crate::error::{Problem, Result};
+
+/// Bingo cards, tickets or strips, each as likely as any other.
+#[derive(Default, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Generate {
+    /// As for [`Tickets`](super::Tickets).
+    pub game: Option<u32>,
+    /// How many; by default, one.
+    pub count: Option<NonZeroU32>,
+    /// By default, a random one.
+    pub seed: Option<Seed>,
+    /// Give those from this index on, in place of random ones.
+    #[serde(deserialize_with = "crate::json::read_optional_decimal")]
+    #[ts(as = "Option<String>")]
+    pub index: Option<BigUint>,
+    /// Draw strips of tickets.
+    pub strips: bool,
+    /// Allow no two cards with the same numbers.
+    pub distinct: bool,
+    /// Of each card in [`Generated::html`]; by default, `Bingo`.
+    pub title: Option<String>,
+    /// As for [`Pages::new`].
+    pub per_page: Option<NonZeroUsize>,
+    /// Of a ticket.
+    #[serde(flatten)]
+    pub rules: TicketRules,
+}
+
+/// The answer to [`Generate`]. Each of its streams makes the sheets afresh, and alike.
+pub struct Generated {
+    /// What makes them.
+    pub press: Press,
+    /// `None` if they go by their indexes.
+    pub seed: Option<u64>,
+    /// `None` for tickets.
+    pub game: Option<SquareGame>,
+    /// Of a ticket.
+    pub rules: Rules,
+    request: Generate,
+}
+
+impl Generated {
+    /// # Errors
+    /// If there are not so many; or, in the stream, if no more distinct ones can be found.
+    pub fn sheets(&self) -> Result<Box<dyn Iterator<Item = Result<Sheet>> + '_>> {
+        let count = self.request.count.map_or(1, NonZeroU32::get);
+        Ok(match (&self.request.index, self.seed.unwrap_or(0)) {
+            (Some(first), _) => Box::new(self.press.in_order(first, count)?.map(Ok)),
+            (None, seed) if self.request.distinct => {
+                Box::new(self.press.draw_distinct(seed, count)?)
+            }
+            (None, seed) => Box::new(self.press.draw(seed).take(count as usize).map(Ok)),
+        })
+    }
+
+    /// A line that tells `check` the rules, unless they are the usual ones, which it assumes.
+    pub fn stated_rules(&self) -> String {
+        if self.rules == Rules::default() {
+            String::new()
+        } else {
+            format!("# rules: {}\n", self.rules)
+        }
+    }
+
+    /// Gives `write` the text that `check` reads, a piece at a time.
+    ///
+    /// # Errors
+    /// As for [`Self::sheets`], or those of `write`.
+    pub fn text<E: From<Problem>>(
+        &self,
+        mut write: impl FnMut(&str) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let sheets = self.sheets()?;
+        write(
+            &(self.stated_rules()
+                + &self.seed.map_or(String::new(), |seed| format!("Seed {seed}\n\n"))),
+        )?;
+        (1..).zip(sheets).try_for_each(|(number, sheet)| {
+            let text = self.press.text(number, &sheet?);
+            write(if number == 1 { "" } else { "\n" }).and_then(|()| write(&text))
+        })
+    }
+
+    /// Gives `write` the pages to print, one at a time.
+    ///
+    /// # Errors
+    /// As for [`Self::sheets`] and [`Pages::new`], or those of `write`.
+    pub fn html<E: From<Problem>>(
+        &self,
+        mut write: impl FnMut(&str) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (sheets, title) = (self.sheets()?, self.request.title.as_deref().unwrap_or("Bingo"));
+        let pages = Pages::new(&self.press, title, self.seed, self.request.per_page)?;
+        sheets.process_results(|sheets| pages.html(sheets).try_for_each(|page| write(&page)))?
+    }
+}
+
+impl Request for Generate {
+    type Answer = Generated;
+
+    async fn answer(self, context: &mut Context) -> Result<Generated> {
+        let rules = self.rules.checked()?;
+        let game = square_game(self.game, &rules, self.strips, context)?;
+        let press = match game {
+            Some(game) => Press::of_cards(game),
+            None if self.strips => Press::of_strips(&rules)?,
+            None => Press::of_tickets(&rules)?,
+        };
+        let seed = self.index.is_none().then(|| context.seed(self.seed, None)).transpose()?;
+        Ok(Generated { press, seed, game, rules, request: self })
+    }
+}
