@@ -1,13 +1,13 @@
 //! The four ways to count.
 
-use std::fmt;
-
 use serde::Serialize;
+use strum::{Display, IntoStaticStr};
 use ts_rs::TS;
 
 /// A way to count.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, TS, Display, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Backend {
     /// Visits every layout in compute shaders, on a software adapter if that is all there is.
@@ -26,17 +26,11 @@ impl Backend {
 
     /// The name on the command line.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Gpu => "gpu",
-            Self::Cpu => "cpu",
-            Self::Reference => "reference",
-            Self::Formula => "formula",
-        }
+        self.into()
     }
-}
 
-impl fmt::Display for Backend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+    /// Whether it runs the plans that meet in the middle, with their shards and checkpoints.
+    pub(crate) fn is_tuned(self) -> bool {
+        matches!(self, Self::Gpu | Self::Cpu)
     }
 }

@@ -7,37 +7,28 @@ use std::sync::{
 
 use crate::error::{Error, Problem};
 
-/// A phase of a count, in the order in which they come.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+/// A phase of a count, in the order in which they come. It is shown as in `building tables`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Stage {
     /// Finding what each method would cost.
     #[default]
     Estimating,
     /// Building the tables of weights.
+    #[strum(to_string = "building tables")]
     Tabulating,
     /// Going through the joins, to number their pairs.
+    #[strum(to_string = "planning")]
     Measuring,
     /// Opening devices and compiling shaders.
+    #[strum(to_string = "starting the GPU")]
     Starting,
     /// Visiting the layouts, or working out the formula.
     Counting,
     /// Turning the sums into the answer.
+    #[strum(to_string = "working out the answer")]
     Answering,
-}
-
-/// What is being done, as in `building tables`.
-impl std::fmt::Display for Stage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Estimating => "estimating",
-            Self::Tabulating => "building tables",
-            Self::Measuring => "planning",
-            Self::Starting => "starting the GPU",
-            Self::Counting => "counting",
-            Self::Answering => "working out the answer",
-        })
-    }
 }
 
 /// Is told the stage, and the part of it that is done, from 0 to 1.

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use super::measurement::Measurement;
+use super::results::Row;
+use super::settings::Settings;
 use super::workload::Workload;
 use crate::backend::Backend;
 use crate::engine::device::adapter::{Adapter, AdapterKind};
 use crate::engine::device::peak::Peak;
+use crate::engine::device::phases::Phases;
 use crate::engine::driver::{Counter, Options};
 use crate::engine::outcome::Run;
 use crate::error::{Error, Result};
@@ -14,6 +16,8 @@ use itertools::Itertools;
 
 /// A rung takes at most about this many times as long as the one below.
 const GROWTH: u32 = 4;
+/// A browser's clock is coarse, so a quick run can seem to take no time.
+const TICK: Duration = Duration::from_nanos(if cfg!(target_family = "wasm") { 100_000 } else { 1 });
 
 pub(super) struct Contender {
     pub(super) backend: Backend,
@@ -24,23 +28,13 @@ pub(super) struct Contender {
     options: Options,
 }
 
-/// How long to measure for.
-#[derive(Clone, Copy)]
-pub(super) struct TimeBudget {
-    pub(super) runs: u32,
-    /// A rung is not begun if its runs are likely to take longer than this.
-    pub(super) budget: Duration,
-    /// What loading the drivers took. A process does it once, but it is part of every cold start.
-    pub(super) loading: Duration,
-}
-
 impl Contender {
     pub(super) fn new(backend: Backend, adapters: Vec<Adapter>, options: &Options) -> Self {
-        let mut options = options.clone();
+        let mut options = Options { method: None, shard: None, ..options.clone() };
         options.adapter = Some(adapters.iter().map(|adapter| adapter.number).join(","))
             .filter(|list| !list.is_empty());
         // For these the budget is the only limit.
-        options.force = matches!(backend, Backend::Gpu | Backend::Cpu);
+        options.force = backend.is_tuned();
         Self { backend, adapters, peak: None, options }
     }
 
@@ -58,7 +52,7 @@ impl Contender {
     }
 
     /// Measures the peak again, and keeps the best: anything else that runs can only lower it.
-    pub(super) async fn measure_peak(&mut self) -> crate::error::Result<()> {
+    pub(super) async fn measure_peak(&mut self) -> Result<()> {
         let counter = Counter::new(self.options.clone())?;
         let mut peak = match self.backend {
             Backend::Cpu => counter.peak_async(None).await?,
@@ -75,63 +69,111 @@ impl Contender {
     /// Times each rung in turn until the budget stops it, unless it `must_go_on` from there.
     pub(super) async fn climb(
         &self,
-        ladder: &[Workload],
-        effort: TimeBudget,
-        must_go_on: impl Fn(&Measurement) -> bool,
-    ) -> Result<Vec<Measurement>> {
-        let mut options = self.options.clone();
-        options.method = ladder[0].method.filter(|_| self.is_tuned()).map(str::to_owned);
-        let (mut counter, mut measurements) =
-            (Counter::new(options.clone())?, Vec::<Measurement>::new());
+        (kernel, ladder): (&'static str, &[Workload]),
+        settings: &Settings,
+        must_go_on: impl Fn(&Row) -> bool,
+    ) -> Result<Vec<Row>> {
+        let (mut counter, mut rows) = (Counter::new(self.options.clone())?, Vec::new());
+        // The device is kept open from rung to rung, so only the first shows a cold start.
+        let mut cold = Phases::default();
+        let warm_ups = usize::from(self.backend.is_tuned());
         for (rung, workload) in ladder.iter().enumerate() {
-            options.shard = workload.shard;
-            let runs = match workload.shard {
-                Some(_) => self.time(workload, &mut Counter::new(options.clone())?, effort).await,
-                None => self.time(workload, &mut counter, effort).await,
-            };
-            let runs = match runs {
-                // `reference` and `formula` do not apply to every workload.
-                Err(problem)
-                    if !self.is_tuned()
-                        && matches!(problem.cause(), Error::Input(_) | Error::Limit(_)) =>
-                {
-                    break;
+            let mut runs = Vec::new();
+            for _ in 0..warm_ups + usize::from(settings.runs.get()) {
+                match workload.run(&mut counter, self.backend).await {
+                    Err(problem) if self.is_excused(problem.cause()) => return Ok(rows),
+                    run => runs.push(run?),
                 }
-                runs => runs?,
-            };
-            let spent: Duration = runs.iter().map(|run| run.time).sum();
-            // The device is kept open from rung to rung, so only the first shows a cold start.
-            let mut cold = measurements.first().map_or(runs[0].phases, |first| first.run.phases);
-            cold.compile = cold.compile.max(runs[0].phases.compile);
-            if rung == 0 && self.backend == Backend::Gpu {
-                cold.start_up += effort.loading;
             }
-            let measurement =
-                Measurement::new(rung, &workload.name, &runs[usize::from(self.is_tuned())..], cold);
-            let goes_on = spent * GROWTH <= effort.budget || must_go_on(&measurement);
-            measurements.push(measurement);
-            if !goes_on {
+            if rung == 0 {
+                cold = runs[0].phases;
+                cold.start_up += settings.loading * u32::from(self.backend == Backend::Gpu);
+            }
+            let cold = Phases { compile: cold.compile.max(runs[0].phases.compile), ..cold };
+            rows.push(self.row((kernel, rung, workload), &runs[warm_ups..], cold));
+            let spent: Duration = runs.iter().map(|run| run.time).sum();
+            if spent * GROWTH > settings.budget && !must_go_on(&rows[rung]) {
                 break;
             }
         }
-        Ok(measurements)
+        Ok(rows)
     }
 
-    /// The tuned backends have one more run first, which warms them.
-    async fn time(
+    /// `reference` and `formula` do not apply to every workload.
+    fn is_excused(&self, failure: &Error) -> bool {
+        !self.backend.is_tuned() && matches!(failure, Error::Input(_) | Error::Limit(_))
+    }
+
+    /// Without what depends on other rows, or on the peak.
+    fn row(
         &self,
-        workload: &Workload,
-        counter: &mut Counter,
-        effort: TimeBudget,
-    ) -> Result<Vec<Run>> {
-        let mut runs = Vec::new();
-        for _ in 0..effort.runs + u32::from(self.is_tuned()) {
-            runs.push(workload.run(counter, self.backend).await?);
+        (kernel, rung, workload): (&'static str, usize, &Workload),
+        runs: &[Run],
+        cold: Phases,
+    ) -> Row {
+        let seconds = |run: &Run| run.time.max(TICK).as_secs_f64();
+        let sorted = runs.iter().sorted_by_key(|run| run.time).collect_vec();
+        let (last, middle) = (runs.len() - 1, sorted[runs.len() / 2]);
+        let median_seconds = seconds(middle).midpoint(seconds(sorted[last / 2]));
+        Row {
+            kernel,
+            size: if rung == 0 { "standard" } else { "scaled" },
+            workload: workload.name.clone(),
+            backend: self.backend,
+            device: middle.device.clone(),
+            software: self.is_software(),
+            visited: middle.visited.map(|visited| visited.to_string()),
+            runs: runs.len(),
+            median_seconds,
+            min_seconds: seconds(sorted[0]),
+            max_seconds: seconds(sorted[last]),
+            start_up_seconds: cold.start_up.as_secs_f64(),
+            compile_seconds: cold.compile.as_secs_f64(),
+            prepare_seconds: middle.phases.prepare.as_secs_f64(),
+            kernel_seconds: middle.phases.kernel.as_secs_f64(),
+            read_back_seconds: middle.phases.read_back.as_secs_f64(),
+            timestamps: middle.phases.timestamps,
+            layouts_per_second: middle.visited.map(|visited| visited as f64 / median_seconds),
+            ratio_to_reference: None,
+            ratio_to_cpu: None,
+            overtakes_cpu_at_layouts: None,
+            name: self.name(),
+            rung,
+            samples: runs.iter().map(seconds).collect(),
+            of_peak: None,
+            operations: middle.operations,
         }
-        Ok(runs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::{ladder::ladder, results::overtakes_at};
+
+    /// A row for each list of times, in seconds.
+    fn climb(start_up: u64, times: &[&[u64]]) -> Vec<Row> {
+        let contender = Contender::new(Backend::Cpu, Vec::new(), &Options::default());
+        let cold = Phases { start_up: Duration::from_secs(start_up), ..Phases::default() };
+        let row = |((rung, times), workload): ((usize, &&[u64]), Workload)| {
+            let run = Run::on(Backend::Cpu, "join", String::new(), Some(rung as u128));
+            let taking = |&seconds: &u64| Run { time: Duration::from_secs(seconds), ..run.clone() };
+            contender.row(("deals", rung, &workload), &times.iter().map(taking).collect_vec(), cold)
+        };
+        times.iter().enumerate().zip(ladder("deals").unwrap()).map(row).collect()
     }
 
-    pub(super) fn is_tuned(&self) -> bool {
-        matches!(self.backend, Backend::Gpu | Backend::Cpu)
+    #[test]
+    fn the_median_of_an_even_number_lies_between_the_middle_two() {
+        let rows = climb(0, &[&[3, 1], &[9, 1, 2], &[4]]);
+        assert_eq!(rows.iter().map(|row| row.median_seconds).collect_vec(), [2.0, 2.0, 4.0]);
+    }
+
+    #[test]
+    fn a_gpu_overtakes_on_the_rung_from_which_it_stays_ahead_cold() {
+        let on_cpu = climb(0, &[&[9], &[4], &[16], &[64]]);
+        let overtakes =
+            |start_up| overtakes_at(&climb(start_up, &[&[1], &[1], &[2], &[8], &[32]]), &on_cpu);
+        assert_eq!([5, 60].map(overtakes), [Some(2.0), None]);
     }
 }

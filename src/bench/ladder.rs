@@ -4,11 +4,13 @@
 //! changes needs another name, and any change needs another [`VERSION`].
 
 use super::workload::{Witness, Workload};
+use crate::backend::Backend;
 use crate::bingo::{Card, Game};
 use crate::bingo::{Goal, Pattern};
 use crate::bridge::Script;
 use crate::counts::deals::Deck;
 use crate::counts::tickets::Rules;
+use crate::engine::count::Method;
 use crate::error::Result;
 use itertools::{Itertools, izip};
 
@@ -19,6 +21,8 @@ pub const KERNELS: [&str; 5] = ["tickets", "deals", "bingo-odds", "bridge-odds",
 /// The rung of `deals` on which `cpu` is timed with more and more threads.
 pub(super) const SCALING_RUNG: usize = 4;
 
+const BY_FORMULA: Witness = Witness::Backend(Backend::Formula);
+
 /// From the standard size up.
 pub(super) fn ladder(kernel: &str) -> Result<Vec<Workload>> {
     match kernel {
@@ -27,80 +31,55 @@ pub(super) fn ladder(kernel: &str) -> Result<Vec<Workload>> {
             [13, 15, 17, 20, 23, 26, 30, 35, 40, 46, 53, 61, 70].map(deals).into_iter().collect()
         }
         "bingo-odds" => bingo(),
-        "bridge-odds" => Ok(by_method("halves", bridge()?)),
-        _ => Ok(by_method("seats", seats()?)),
+        "bridge-odds" => Ok(by_method(Method::HALVES, bridge()?)),
+        _ => Ok(by_method(Method::SEATS, seats()?)),
     }
 }
 
-fn by_method(method: &'static str, mut rungs: Vec<Workload>) -> Vec<Workload> {
+fn by_method(method: Method, mut rungs: Vec<Workload>) -> Vec<Workload> {
     rungs.iter_mut().for_each(|rung| rung.method = Some(method));
     rungs
 }
 
 fn tickets() -> Result<Vec<Workload>> {
-    let larger = [
-        (10, 4),
-        (11, 4),
-        (12, 4),
-        (12, 5),
-        (13, 5),
-        (14, 5),
-        (14, 6),
-        (15, 6),
-        (16, 6),
-        (17, 6),
-        (18, 6),
-    ];
-    let rung = |(columns, per_row): (usize, u32)| {
-        let name = format!("--columns {columns}x10 --per-row {per_row}");
-        Ok(Workload::new(
-            name,
-            Rules::new(3, per_row, &vec![10; columns], 1..=3)?,
-            Witness::Formula,
-        ))
-    };
-    [Ok(Workload::new("UK", Rules::default(), Witness::Formula))]
-        .into_iter()
-        .chain(larger.map(rung))
-        .collect()
+    let mut rungs = vec![Workload::new("UK", Rules::default(), BY_FORMULA)];
+    for (per_row, widths) in [(4, 10..=12), (5, 12..=14), (6, 14..=18)] {
+        for columns in widths {
+            let name = format!("--columns {columns}x10 --per-row {per_row}");
+            let rules = Rules::checked(3, per_row, &vec![10; columns], 1..=3)?;
+            rungs.push(Workload::new(name, rules, BY_FORMULA));
+        }
+    }
+    Ok(rungs)
 }
 
 fn deals(cards: u32) -> Result<Workload> {
-    let deck = Deck::new(&[cards; 4], &[cards; 4], &[5])?;
-    Ok(Workload::new(format!("--hands 4x{cards} --suits 4x{cards}"), deck, Witness::Formula))
+    let deck = Deck::checked(&[cards; 4], &[cards; 4], &[5])?;
+    Ok(Workload::new(format!("--hands 4x{cards} --suits 4x{cards}"), deck, BY_FORMULA))
 }
 
 /// No size lies between 5 x 5 and 6 x 6, so shards fill the gap. Beyond it the pairs get dearer.
 fn bingo() -> Result<Vec<Workload>> {
-    let game = |size, free, goal| Game::new(Card::Square { size, free }, goal, 15 * size, 1);
+    let game = |size, free, goal| Game::checked(Card::Square { size, free }, goal, 15 * size, 1);
     let mut rungs = vec![
-        Workload::new("--size 5", game(5, true, Goal::default())?, Witness::Formula),
-        Workload::new("--size 5 --no-free", game(5, false, Goal::default())?, Witness::Formula),
+        Workload::new("--size 5", game(5, true, Goal::default())?, BY_FORMULA),
+        Workload::new("--size 5 --no-free", game(5, false, Goal::default())?, BY_FORMULA),
     ];
     let six = game(6, true, Goal::default())?;
     rungs.extend(Workload::shards("--size 6", &six, &[512, 128, 32, 8, 2]));
-    rungs.push(Workload::new("--size 6", six, Witness::Formula));
+    rungs.push(Workload::new("--size 6", six, BY_FORMULA));
     for grids in [64, 256] {
         // Turning every grid upside down leaves the counts as they are.
-        let [drawn, turned] = [false, true].map(|is_turned| {
+        let drawn = |marks: fn(usize) -> usize| {
             let grid = |cells: [usize; 4]| {
-                let mark = |cell: usize| {
-                    if cells.contains(&if is_turned { 35 - cell } else { cell }) {
-                        'x'
-                    } else {
-                        '.'
-                    }
-                };
+                let mark = |cell: usize| if cells.contains(&marks(cell)) { 'x' } else { '.' };
                 (0..6).map(|row| (0..6).map(|column| mark(6 * row + column)).join("")).join("\n")
             };
             let text = (0..36).array_combinations().step_by(229).take(grids).map(grid).join("\n\n");
             game(6, true, Goal { pattern: Pattern::drawn(&text)?, ..Goal::default() })
-        });
-        rungs.push(Workload::new(
-            format!("--size 6, {grids} grids"),
-            drawn?,
-            Witness::Twin(turned?),
-        ));
+        };
+        let turned = Witness::Twin(Box::new(drawn(|cell| 35 - cell)?));
+        rungs.push(Workload::new(format!("--size 6, {grids} grids"), drawn(|cell| cell)?, turned));
     }
     Ok(rungs)
 }
@@ -139,10 +118,17 @@ fn bridge() -> Result<Vec<Workload>> {
             .split("hearts")
             .map(|part| part.replace("clubs", "hearts"))
             .join("clubs");
-        Ok(Workload::new(name, script.parse::<Script>()?, Witness::Twin(twin.parse()?)))
+        Ok(Workload::new(
+            name,
+            Script::checked(&script)?,
+            Witness::Twin(Box::new(Script::checked(&twin)?)),
+        ))
     };
-    let standard =
-        Workload::new("two hands predealt", PREDEALT.parse::<Script>()?, Witness::Reference);
+    let standard = Workload::new(
+        "two hands predealt",
+        PREDEALT.parse::<Script>()?,
+        Witness::Backend(Backend::Reference),
+    );
     [Ok(standard)].into_iter().chain(larger.map(rung)).collect()
 }
 
@@ -174,12 +160,8 @@ fn seats() -> Result<Vec<Workload>> {
             format!("{hands} and {suit}({}) + {suit}({}) >= 8", seats[0], seats[2])
                 .parse::<Script>()
         };
-        let twin = script(["west", "south", "east", "north"], "diamonds")?;
-        Ok(Workload::new(
-            name,
-            script(["north", "east", "south", "west"], "spades")?,
-            Witness::Twin(twin),
-        ))
+        let twin = Witness::Twin(Box::new(script(["west", "south", "east", "north"], "diamonds")?));
+        Ok(Workload::new(name, script(["north", "east", "south", "west"], "spades")?, twin))
     };
     rungs.into_iter().map(rung).collect()
 }

@@ -22,43 +22,41 @@ const NAMES_PER_LINE: usize = 4;
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-/// An SVG, unless nothing was visited.
-pub(super) fn rates(results: &Results) -> Option<String> {
-    let kernels = results
-        .by_kernel()
-        .filter(|rows| rows.iter().any(|row| point(row).is_some()))
-        .collect_vec();
-    let names = results
-        .results
-        .iter()
-        .filter(|row| point(row).is_some())
-        .map(|row| &row.name)
-        .unique()
-        .collect_vec();
-    let (down, legend_height) =
-        (kernels.len().div_ceil(2), 12 + LEGEND_LINE * names.len().div_ceil(NAMES_PER_LINE) as u32);
-    let mut svg = String::new();
-    let mut draw = || -> Drawn {
-        let size = (2 * PANEL.0, legend_height + down as u32 * PANEL.1);
-        let root = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        root.fill(&WHITE)?;
-        let (legend, panels) = root.split_vertically(legend_height);
-        for (place, name) in names.iter().enumerate() {
-            let (x, y) = (
-                70 + 220 * (place % NAMES_PER_LINE) as i32,
-                20 + (LEGEND_LINE as usize * (place / NAMES_PER_LINE)) as i32,
-            );
-            legend.draw(&Circle::new((x, y), 5, colour(place).filled()))?;
-            legend.draw(&Text::new(name.as_str(), (x + 12, y - 6), ("sans-serif", 17)))?;
-        }
-        panels
-            .split_evenly((down, 2))
-            .iter()
-            .zip(&kernels)
-            .try_for_each(|(area, rows)| panel(area, rows, &names))?;
-        root.present()
-    };
-    (!kernels.is_empty() && draw().is_ok()).then_some(svg)
+impl Results {
+    /// Rate against size as an SVG, unless nothing was visited.
+    pub fn plot(&self) -> Option<String> {
+        let has_point = |row: &&Row| point(row).is_some();
+        let kernels =
+            self.by_kernel().filter(|rows| rows.iter().any(|row| has_point(&row))).collect_vec();
+        let names =
+            self.results.iter().filter(has_point).map(|row| &row.name).unique().collect_vec();
+        let (down, legend_height) = (
+            kernels.len().div_ceil(2),
+            12 + LEGEND_LINE * names.len().div_ceil(NAMES_PER_LINE) as u32,
+        );
+        let mut svg = String::new();
+        let mut draw = || -> Drawn {
+            let size = (2 * PANEL.0, legend_height + down as u32 * PANEL.1);
+            let root = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+            root.fill(&WHITE)?;
+            let (legend, panels) = root.split_vertically(legend_height);
+            for (place, name) in names.iter().enumerate() {
+                let (x, y) = (
+                    70 + 220 * (place % NAMES_PER_LINE) as i32,
+                    20 + (LEGEND_LINE as usize * (place / NAMES_PER_LINE)) as i32,
+                );
+                legend.draw(&Circle::new((x, y), 5, colour(place).filled()))?;
+                legend.draw(&Text::new(name.as_str(), (x + 12, y - 6), ("sans-serif", 17)))?;
+            }
+            panels
+                .split_evenly((down, 2))
+                .iter()
+                .zip(&kernels)
+                .try_for_each(|(area, rows)| panel(area, rows, &names))?;
+            root.present()
+        };
+        (!kernels.is_empty() && draw().is_ok()).then_some(svg)
+    }
 }
 
 fn colour(place: usize) -> RGBColor {

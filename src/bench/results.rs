@@ -2,13 +2,13 @@
 
 use std::{env::consts, num::NonZeroUsize, time::UNIX_EPOCH};
 
-use super::contender::Contender;
-use super::measurement::Measurement;
-use super::{ladder, plot};
+use super::ladder;
 use crate::backend::Backend;
 use crate::engine::device::Cpu;
 use crate::engine::device::adapter::Adapter;
 use crate::engine::device::peak::Peak;
+use crate::engine::kernel::Operations;
+use itertools::Itertools;
 use serde::Serialize;
 use ts_rs::TS;
 use web_time::SystemTime;
@@ -20,13 +20,13 @@ use web_time::SystemTime;
 pub struct Results {
     /// Where it ran.
     pub machine: Machine,
-    /// Of `gpu` and `cpu`.
+    /// The peak rates of `gpu` and `cpu`.
     pub peaks: Vec<DevicePeak>,
     /// By kernel, then by contender, then by rung.
     pub results: Vec<Row>,
-    /// Of `cpu`, on one rung of `deals`.
+    /// How `cpu` speeds up with more threads, on one rung of `deals`.
     pub scaling: Vec<Scaling>,
-    /// With a [`Baseline`](super::Baseline).
+    /// The ratios to a [`Baseline`](super::Baseline), if there was one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Vec<Comparison>>,
 }
@@ -49,7 +49,7 @@ pub struct Comparison {
     pub name: String,
     /// The baseline's device, in words.
     pub baseline_device: String,
-    /// Of the warm runs.
+    /// This run's median.
     pub median_seconds: f64,
     /// The baseline's median.
     pub baseline_seconds: f64,
@@ -59,7 +59,7 @@ pub struct Comparison {
 #[derive(Serialize, TS)]
 #[non_exhaustive]
 pub struct Machine {
-    /// Its model.
+    /// The processor's model.
     pub processor: String,
     /// The host's threads.
     pub threads: usize,
@@ -67,9 +67,9 @@ pub struct Machine {
     pub os: &'static str,
     /// The processor's architecture.
     pub arch: &'static str,
-    /// Of cardtally.
+    /// The release of cardtally.
     pub version: &'static str,
-    /// Those that were timed.
+    /// The adapters that were timed.
     pub adapters: Vec<Adapter>,
     /// As [`Cpu::vectors`].
     pub vectors: &'static str,
@@ -98,14 +98,14 @@ pub struct Scaling {
     pub workload: String,
     /// The host's threads.
     pub threads: usize,
-    /// Of the warm runs.
+    /// The median of the warm runs.
     pub median_seconds: f64,
-    /// Over one thread.
+    /// How many times faster it is than on one thread.
     pub speed_up: f64,
 }
 
 /// One workload on one contender.
-#[derive(Serialize, TS)]
+#[derive(Clone, Serialize, TS)]
 #[non_exhaustive]
 #[ts(rename = "BenchRow")]
 pub struct Row {
@@ -117,15 +117,15 @@ pub struct Row {
     pub workload: String,
     /// What counted it.
     pub backend: Backend,
-    /// In words.
+    /// The adapters or the number of threads, in words.
     pub device: String,
     /// Whether that is a software adapter.
     pub software: bool,
     /// The layouts, in decimal.
     pub visited: Option<String>,
-    /// How many were timed.
+    /// How many runs were timed.
     pub runs: usize,
-    /// Of the warm runs.
+    /// The median of the warm runs.
     pub median_seconds: f64,
     /// The fastest run.
     pub min_seconds: f64,
@@ -133,40 +133,37 @@ pub struct Row {
     pub max_seconds: f64,
     /// As in [`Phases`](crate::Phases), from a cold start.
     pub start_up_seconds: f64,
-    /// Likewise.
+    /// Compiling shaders, from a cold start.
     pub compile_seconds: f64,
     /// As in [`Phases`](crate::Phases), of the median run.
     pub prepare_seconds: f64,
-    /// Likewise.
+    /// Visiting the layouts, in the median run.
     pub kernel_seconds: f64,
-    /// Likewise.
+    /// Reading and checking the sums, in the median run.
     pub read_back_seconds: f64,
     /// Whether the kernel was timed by the device's clock.
     pub timestamps: bool,
-    /// Unless it visits none.
+    /// Its rate, unless it visits no layouts.
     pub layouts_per_second: Option<f64>,
-    /// Above 1 where this is faster.
+    /// How many times faster it is than `reference`, if that reached the rung.
     pub ratio_to_reference: Option<f64>,
-    /// Likewise.
+    /// How many times faster it is than `cpu`, if that reached the rung.
     pub ratio_to_cpu: Option<f64>,
     /// The size from which a GPU, started cold, stays ahead of `cpu`.
     pub overtakes_cpu_at_layouts: Option<f64>,
     /// The contender's.
     pub name: String,
-    /// From 0.
+    /// The workload's place on its ladder, from 0.
     pub rung: usize,
     /// The seconds of each run, in order.
     pub samples: Vec<f64>,
-    /// From 0 to 1.
+    /// The part of its device's peak that it reached, from 0 to 1.
     pub of_peak: Option<f64>,
+    #[serde(skip)]
+    pub(super) operations: Operations,
 }
 
 impl Results {
-    /// Rate against size as an SVG, unless nothing was visited.
-    pub fn plot(&self) -> Option<String> {
-        plot::rates(self)
-    }
-
     /// The rows of each kernel.
     pub fn by_kernel(&self) -> impl Iterator<Item = &[Row]> {
         self.results.chunk_by(|a, b| a.kernel == b.kernel)
@@ -175,9 +172,7 @@ impl Results {
     /// The highest rung that `gpu` and `cpu` each reached, of each kernel.
     pub fn tops(&self) -> impl Iterator<Item = &Row> {
         let climbs = self.results.chunk_by(|a, b| (a.kernel, &a.name) == (b.kernel, &b.name));
-        climbs
-            .filter_map(<[Row]>::last)
-            .filter(|row| matches!(row.backend, Backend::Gpu | Backend::Cpu))
+        climbs.filter_map(<[Row]>::last).filter(|row| row.backend.is_tuned())
     }
 }
 
@@ -206,61 +201,27 @@ impl Machine {
 }
 
 impl Row {
-    /// The rows of one kernel, from the climb of each contender.
-    pub(super) fn all(
-        kernel: &'static str,
-        contenders: &[Contender],
-        climbs: &[Vec<Measurement>],
-    ) -> Vec<Self> {
+    /// Fills in what the rows of one kernel say of each other. Each climb has one contender's.
+    pub(super) fn compare(climbs: &mut [Vec<Self>]) {
         let climb_of = |backend| {
-            contenders
-                .iter()
-                .position(|contender| contender.backend == backend)
-                .map_or(&[][..], |place| &climbs[place])
+            climbs.iter().flatten().filter(|row| row.backend == backend).cloned().collect_vec()
         };
-        let (on_cpu, on_reference) = (climb_of(Backend::Cpu), climb_of(Backend::Reference));
-        let rows = contenders.iter().zip(climbs).flat_map(|(contender, climb)| {
-            let overtakes =
-                overtakes_at(climb, on_cpu).filter(|_| contender.backend == Backend::Gpu);
-            climb.iter().map(move |own| {
-                let (run, [min_seconds, max_seconds]) = (&own.run, own.range());
-                let ratio_to = |other: &[Measurement]| {
-                    other.get(own.rung).map(|other| other.seconds() / own.seconds())
-                };
-                Self {
-                    kernel,
-                    size: if own.rung == 0 { "standard" } else { "scaled" },
-                    workload: own.workload.clone(),
-                    backend: run.backend,
-                    device: run.device.clone(),
-                    software: contender.is_software(),
-                    visited: run.visited.map(|visited| visited.to_string()),
-                    runs: own.samples.len(),
-                    median_seconds: own.seconds(),
-                    min_seconds,
-                    max_seconds,
-                    start_up_seconds: run.phases.start_up.as_secs_f64(),
-                    compile_seconds: run.phases.compile.as_secs_f64(),
-                    prepare_seconds: run.phases.prepare.as_secs_f64(),
-                    kernel_seconds: run.phases.kernel.as_secs_f64(),
-                    read_back_seconds: run.phases.read_back.as_secs_f64(),
-                    timestamps: run.phases.timestamps,
-                    layouts_per_second: own.rate(),
-                    ratio_to_reference: ratio_to(on_reference),
-                    ratio_to_cpu: ratio_to(on_cpu),
-                    overtakes_cpu_at_layouts: overtakes,
-                    name: contender.name(),
-                    rung: own.rung,
-                    samples: own.samples.clone(),
-                    // A share over 1 could only mean that the peak was measured too low.
-                    of_peak: contender
-                        .peak
-                        .and_then(|peak| run.of_peak(&peak))
-                        .filter(|&share| share <= 1.0),
-                }
-            })
-        });
-        rows.collect()
+        let [on_cpu, on_reference] = [Backend::Cpu, Backend::Reference].map(climb_of);
+        for climb in climbs {
+            let overtakes = overtakes_at(climb, &on_cpu);
+            for row in climb {
+                let ratio_to =
+                    |other: &[Self]| Some(other.get(row.rung)?.median_seconds / row.median_seconds);
+                (row.ratio_to_reference, row.ratio_to_cpu) =
+                    (ratio_to(&on_reference), ratio_to(&on_cpu));
+                row.overtakes_cpu_at_layouts = overtakes.filter(|_| row.backend == Backend::Gpu);
+            }
+        }
+    }
+
+    /// The median, with the device's start-up and compilation.
+    pub(super) fn cold_seconds(&self) -> f64 {
+        self.median_seconds + self.start_up_seconds + self.compile_seconds
     }
 
     /// Start-up, compilation, preparation, kernel and read-back, in seconds.
@@ -281,40 +242,7 @@ impl Row {
 }
 
 /// The layouts of the rung from which a device, started cold, beats `cpu` on all that both ran.
-fn overtakes_at(climb: &[Measurement], on_cpu: &[Measurement]) -> Option<f64> {
-    let ahead =
-        climb.iter().zip(on_cpu).rev().take_while(|(own, cpu)| own.cold_seconds() < cpu.seconds());
-    Some(ahead.last()?.0.run.visited? as f64)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use crate::counts::deals::Deck;
-    use crate::engine::driver::{Counter, Options};
-
-    use super::*;
-
-    #[test]
-    fn a_gpu_overtakes_on_the_rung_from_which_it_stays_ahead_cold() {
-        let run = Counter::new(Options::default())
-            .unwrap()
-            .count(&Deck::bridge(0).unwrap(), Backend::Formula)
-            .unwrap()
-            .runs
-            .remove(0);
-        let climb = |start_up, times: &[u64]| -> Vec<_> {
-            let rung = |(rung, &seconds): (usize, &u64)| {
-                let mut run = run.clone();
-                (run.time, run.visited) = (Duration::from_secs(seconds), Some(rung as u128));
-                run.phases.start_up = Duration::from_secs(start_up);
-                Measurement::new(rung, "", std::slice::from_ref(&run), run.phases)
-            };
-            times.iter().enumerate().map(rung).collect()
-        };
-        let on_cpu = climb(0, &[9, 4, 16, 64]);
-        assert_eq!(overtakes_at(&climb(5, &[1, 1, 2, 8, 32]), &on_cpu), Some(2.0));
-        assert_eq!(overtakes_at(&climb(60, &[1, 1, 2, 8, 32]), &on_cpu), None);
-    }
+pub(super) fn overtakes_at(climb: &[Row], on_cpu: &[Row]) -> Option<f64> {
+    let is_ahead = |(own, cpu): &(&Row, &Row)| own.cold_seconds() < cpu.median_seconds;
+    climb.iter().zip(on_cpu).rev().take_while(is_ahead).last()?.0.layouts()
 }

@@ -58,19 +58,16 @@ pub struct Game {
 }
 
 impl Game {
+    #[doc(hidden)]
+    pub fn new(card: Card, goal: Goal, balls: u32, cards: u64) -> Result<Self, Error> {
+        Self::checked(card, goal, balls, cards).map_err(Problem::into_error)
+    }
+
     /// A game with so many balls in all, and so many random cards, of which the first to meet the
     /// goal wins.
     ///
     /// # Errors
     /// If the rules contradict themselves, or are past a limit of `docs/limits.md`.
-    pub fn new(card: Card, goal: Goal, balls: u32, cards: u64) -> Result<Self, Error> {
-        Self::checked(card, goal, balls, cards).map_err(Problem::into_error)
-    }
-
-    /// As [`Self::new`], with errors that carry data.
-    ///
-    /// # Errors
-    /// The same.
     pub fn checked(card: Card, goal: Goal, balls: u32, cards: u64) -> Result<Self> {
         let (face, centre) = match card {
             Card::Square { size, .. } if !SIZES.contains(&size) => {
@@ -237,15 +234,11 @@ impl Countable for Game {
         self.prizes.iter().map(Sets::bins).sum()
     }
 
-    fn methods(&self) -> &'static [Method] {
-        &[Method::JOIN, Method::REFERENCE, Method::FORMULA]
-    }
-
-    fn estimate(&self, method: Method, _: &Watch) -> Result<CostedWork<'_>> {
+    fn prepare(&self, method: Method, _: f64, _: &Watch) -> Result<CostedWork<'_>> {
         match method {
-            Method::REFERENCE => Ok(reference::estimate(&self.prizes)),
-            Method::FORMULA => formula::estimate(&self.prizes),
-            _ => Ok(join::estimate(&self.prizes)),
+            Method::REFERENCE => Ok(reference::prepare(&self.prizes)),
+            Method::FORMULA => formula::prepare(&self.prizes),
+            _ => Ok(join::prepare(&self.prizes)),
         }
     }
 }

@@ -41,6 +41,15 @@ pub(crate) fn ranks(mut holding: Holding) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Some ranks of a suit, in piles of those with equal marks.
+pub(crate) fn piles(
+    ranks: impl IntoIterator<Item = usize>,
+    marks: impl Fn(&usize) -> Vec<i64>,
+) -> Vec<Holding> {
+    let groups = crate::math::Partition::groups(ranks, marks);
+    groups.iter().map(|ranks| ranks.iter().map(|rank| 1 << rank).sum()).collect()
+}
+
 pub(crate) fn points(values: &Values, holding: Holding) -> i64 {
     ranks(holding).map(|rank| values[rank]).sum()
 }

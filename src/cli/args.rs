@@ -26,30 +26,7 @@ pub struct Cli {
     pub command: Command,
     /// How to print the result; html is for generate and bench, and pbn, lin and oneline for bridge-deal [default: text]
     #[arg(long, global = true, value_enum, display_order = 100)]
-    pub format: Option<FormatName>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum FormatName {
-    #[default]
-    Text,
-    Json,
-    Csv,
-    Html,
-    Pbn,
-    Lin,
-    Oneline,
-}
-
-impl FormatName {
-    /// Those that only some commands have are text.
-    pub fn format(self) -> Format {
-        match self {
-            Self::Json => Format::Json,
-            Self::Csv => Format::Csv,
-            _ => Format::Text,
-        }
-    }
+    pub format: Option<Format>,
 }
 
 // Deferred, so that start-up builds the flags of one command only.

@@ -10,8 +10,11 @@ pub type Result<T> = std::result::Result<T, Failure>;
 
 pub const INTERRUPTED: u8 = 130;
 
+#[derive(derive_more::From)]
 pub enum Failure {
+    #[from(Problem, Error)]
     Library(Problem),
+    #[from]
     Output(io::Error),
 }
 
@@ -36,24 +39,6 @@ impl Failure {
         };
         tell("error", message);
         status
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(cause: Error) -> Self {
-        Self::Library(cause.into())
-    }
-}
-
-impl From<Problem> for Failure {
-    fn from(problem: Problem) -> Self {
-        Self::Library(problem)
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(cause: io::Error) -> Self {
-        Self::Output(cause)
     }
 }
 

@@ -21,9 +21,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use args::{Cli, Command, FormatName};
+use args::{Cli, Command};
 use failure::{Failure, Result};
-use output::Output;
+use output::{Format, Output};
 
 fn main() -> ExitCode {
     drivers::quieten();
@@ -36,7 +36,7 @@ fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    let mut out = Output::new(cli.format.unwrap_or_default().format());
+    let mut out = Output::new(cli.format.unwrap_or_default());
     let status = run(cli.command, &mut out, cli.format);
     let flushed = out.flush();
     drivers::exit(
@@ -45,17 +45,15 @@ fn main() -> ExitCode {
 }
 
 /// Returns the exit status.
-fn run(command: Command, out: &mut Output, format: Option<FormatName>) -> Result<u8> {
-    let as_page = format == Some(FormatName::Html);
+fn run(command: Command, out: &mut Output, format: Option<Format>) -> Result<u8> {
+    let as_page = out.format == Format::Html;
     match command {
         Command::BridgeDeal(args) if !as_page => commands::bridge_deal::run(args, format, out),
-        _ if matches!(format, Some(FormatName::Pbn | FormatName::Lin | FormatName::Oneline)) => {
-            Err(Failure::input(
-                "only bridge-deal writes that format; use --format text, json or csv",
-            ))
-        }
-        Command::Bench(args) => bench::run(args, out, as_page),
-        Command::Generate(args) => commands::generate::run(args, out, as_page),
+        _ if matches!(out.format, Format::Pbn | Format::Lin | Format::Oneline) => Err(
+            Failure::input("only bridge-deal writes that format; use --format text, json or csv"),
+        ),
+        Command::Bench(args) => bench::run(args, out),
+        Command::Generate(args) => commands::generate::run(args, out),
         Command::BridgeDeal(_) => Err(no_page("text, pbn, lin, oneline, json or csv")),
         _ if as_page => Err(no_page("text, json or csv")),
         Command::Check(args) => return commands::check::run(args, out),

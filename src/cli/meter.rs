@@ -2,13 +2,14 @@
 
 use std::{
     io::{self, IsTerminal},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use cardtally::requests::{Context, Request};
 use cardtally::{Event, Options, Progress, device::Fault};
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use parking_lot::Mutex;
 
 use crate::{
     drivers,
@@ -74,7 +75,9 @@ impl Meter {
 
     fn tell(&self, event: Event) {
         let (kind, message) = match event {
-            Event::Stage(stage, done) if self.show(done, stage) => return *self.start() = None,
+            Event::Stage(stage, done) if self.show(done, stage) => {
+                return *self.start.lock() = None;
+            }
             Event::Fault { adapter, fault, retired, .. } => {
                 if matches!(fault, Fault::Lost(_) | Fault::Hung) {
                     drivers::doubt();
@@ -111,7 +114,7 @@ impl Meter {
 
     fn show_layouts(&self, Progress { done, total, .. }: Progress) {
         let Some(bar) = &self.bar else { return };
-        let (began, before) = *self.start().get_or_insert((Instant::now(), done));
+        let (began, before) = *self.start.lock().get_or_insert((Instant::now(), done));
         bar.set_position((done as f64 / total as f64 * STEPS as f64) as u64);
         if done > before {
             let rate = (done - before) as f64 / began.elapsed().as_secs_f64();
@@ -119,9 +122,5 @@ impl Meter {
                 .unwrap_or(Duration::from_secs(u32::MAX.into()));
             bar.set_message(format!("{rate:.2e} layouts a second, {} left", HumanDuration(left)));
         }
-    }
-
-    fn start(&self) -> MutexGuard<'_, Option<(Instant, u128)>> {
-        self.start.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -9,12 +9,17 @@ use serde_json::Value;
 use crate::failure::Result;
 use crate::table::Table;
 
-/// The formats that every command has.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Every command has the first three.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
+    #[default]
     Text,
     Json,
     Csv,
+    Html,
+    Pbn,
+    Lin,
+    Oneline,
 }
 
 pub struct Output {
@@ -40,9 +45,9 @@ impl Output {
         csv: impl FnOnce() -> Table,
     ) -> Result<()> {
         match self.format {
-            Format::Text => self.text(&text()),
             Format::Json => self.json(answer),
             Format::Csv => self.csv(csv().into_rows()),
+            _ => self.text(&text()),
         }
     }
 

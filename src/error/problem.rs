@@ -51,8 +51,10 @@ pub enum Mend {
     Verify,
 }
 
-/// Something that the user has set: a rule of a game, or an option of a count.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Something that the user has set: a rule of a game, or an option of a count. `as_ref` gives its name
+/// in a request, as in `per-row`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::AsRefStr)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "`Display` describes each")]
 pub enum Setting {
@@ -108,11 +110,11 @@ pub enum Detail {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Limit {
-    /// Of time. Only this one can be lifted.
+    /// The limit on time. Only this one can be lifted.
     Seconds(f64),
-    /// Of layouts to visit.
+    /// The limit on layouts to visit.
     Layouts(f64),
-    /// Of memory for tables.
+    /// The limit on memory for tables.
     Bytes(f64),
 }
 

@@ -101,6 +101,16 @@ impl Partition {
         Self { numbers, firsts }
     }
 
+    /// The things themselves, in groups with equal keys.
+    pub(crate) fn groups<T, K: Hash + Eq>(
+        things: impl IntoIterator<Item = T>,
+        key: impl Fn(&T) -> K,
+    ) -> Vec<Vec<T>> {
+        let mut groups = indexmap::IndexMap::<_, Vec<_>>::new();
+        things.into_iter().for_each(|thing| groups.entry(key(&thing)).or_default().push(thing));
+        groups.into_values().collect()
+    }
+
     /// Whether no two things are merged.
     pub(crate) fn is_discrete(&self) -> bool {
         self.numbers.len() == self.firsts.len()

@@ -78,7 +78,8 @@ impl From<BigRational> for Chance {
     }
 }
 
-/// Of under 2^64 values of 32 bits, so nothing overflows.
+/// What a mean and its interval need to know of a sample. It has under 2^64 values of 32 bits, so
+/// nothing overflows.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Moments {
     sum: i128,

@@ -26,7 +26,7 @@ pub struct Bench {
     pub budget: Option<Duration>,
     /// An earlier result in JSON, to compare with.
     pub baseline: Option<Text>,
-    /// Which to time, chosen as for `verify`.
+    /// The backends to time, chosen as for `verify`.
     #[serde(flatten)]
     pub backends: Verify,
 }

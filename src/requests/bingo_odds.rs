@@ -20,11 +20,11 @@ use crate::error::Result;
 pub struct BingoOdds {
     /// The rows of a square card; by default, five.
     pub size: u32,
-    /// In all; by default, as [`Card::usual_balls`].
+    /// The balls in all; by default, as [`Card::usual_balls`].
     pub balls: Option<u32>,
     /// The centre is not free.
     pub no_free: bool,
-    /// How many are in play; by default, one.
+    /// How many cards are in play; by default, one.
     pub cards: u64,
     /// Play 90-ball tickets in place of square cards.
     pub ticket: bool,
@@ -46,7 +46,7 @@ pub struct Prize {
     pub rotate: bool,
     /// They also count wherever else they fit.
     pub slide: bool,
-    /// How many must be complete at once.
+    /// How many lines must be complete at once.
     pub lines: Option<NonZeroU32>,
 }
 

@@ -24,14 +24,14 @@ const FOLLOWED: [&str; 6] = ["produce", "dealer", "vulnerable", "title", "seed",
 pub struct BridgeDeal {
     /// In the language of `dealer`.
     pub script: Text,
-    /// How many; failing the script, 40.
+    /// How many boards; if the script does not say either, 40.
     pub count: Option<NonZeroU64>,
-    /// Failing the script, a random one.
+    /// The seed to draw by; if the script has none either, a random one.
     pub seed: Option<Seed>,
-    /// Of every board.
+    /// The dealer of every board.
     #[ts(as = "Option<String>")]
     pub dealer: Option<OrCycle<Seat>>,
-    /// Likewise.
+    /// The vulnerability of every board.
     #[ts(as = "Option<String>")]
     pub vulnerable: Option<OrCycle<Vulnerability>>,
     /// A name for the set. An empty one drops the script's.
@@ -57,7 +57,7 @@ impl<T: FromStr<Err = Error>> FromStr for OrCycle<T> {
 pub struct Boards {
     /// The request's, or else the script's. Their seed is `None` if a random one was taken.
     pub settings: BoardSettings,
-    /// The one that is used.
+    /// The seed that the boards are drawn by.
     pub seed: u64,
     /// How many boards it deals. A front end may lower it.
     pub count: u64,
@@ -123,11 +123,8 @@ impl Request for BridgeDeal {
         let (count, seed) =
             (settings.count.unwrap_or(USUAL_COUNT), context.seed(None, settings.seed)?);
         if count == 0 {
-            fail!(
-                Input,
-                "the script asks for no boards; raise its `produce`, or give {}",
-                context.flag("count")
-            );
+            let flag = context.flag("count");
+            fail!(Input, "the script asks for no boards; raise its `produce`, or give {flag}");
         }
         let (pool, dealer) =
             (Pool::new(&context.options)?, Dealer::new(&script, seed, context.options.watch())?);

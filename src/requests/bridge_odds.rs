@@ -10,7 +10,7 @@ use super::context::{Context, Request};
 use super::counted::Counted;
 use super::inputs::{Seed, Text};
 use crate::bridge::{EstimatedOdds, Script};
-use crate::engine::driver::{Choice, Pool};
+use crate::engine::driver::{Choice, Options, Pool};
 use crate::error::Result;
 
 /// How likely is a kind of bridge deal?
@@ -22,9 +22,9 @@ pub struct BridgeOdds {
     pub script: Text,
     /// Estimate from a sample of deals, in place of counting.
     pub estimate: bool,
-    /// How many to draw; by default, [`Self::USUAL_SAMPLES`].
+    /// How many deals to draw; by default, [`Self::USUAL_SAMPLES`].
     pub samples: Option<NonZeroU64>,
-    /// By default the script's, or else a random one.
+    /// The seed of the sample; by default the script's, or else a random one.
     pub seed: Option<Seed>,
     /// Where to count.
     pub backend: Choice,
@@ -40,12 +40,12 @@ pub enum BridgeAnswer {
 }
 
 impl BridgeOdds {
-    /// A million.
+    /// The deals in a sample, unless the request says otherwise.
     pub const USUAL_SAMPLES: NonZeroU64 = NonZeroU64::new(1_000_000).unwrap();
 }
 
 impl Context {
-    /// Gives its warnings too.
+    /// Parses a script, and passes on its warnings.
     pub(super) fn script(
         &mut self,
         text: &Text,
@@ -60,27 +60,21 @@ impl Request for BridgeOdds {
     type Answer = BridgeAnswer;
 
     async fn answer(self, context: &mut Context) -> Result<BridgeAnswer> {
-        let script = context.script(
-            &self.script,
-            if self.estimate { Script::for_sample } else { Script::checked },
-        )?;
+        let parse = if self.estimate { Script::for_sample } else { Script::checked };
+        let script = context.script(&self.script, parse)?;
         let ignored =
             script.ignored().iter().filter(|&word| !self.estimate || word != "seed").join(", ");
         if !ignored.is_empty() {
-            let sized = format!(
-                "an estimate takes its size from {} and shows no boards",
-                context.flag("samples")
-            );
+            let samples = context.flag("samples");
+            let sized = format!("an estimate takes its size from {samples} and shows no boards");
             let why = if self.estimate { &sized } else { "every deal is counted" };
             context.note(format!("{why}, so these are ignored: {ignored}"));
         }
         if !self.estimate {
             return Ok(BridgeAnswer::Counted(context.count(script, self.backend).await?.into()));
         }
-        if !self.backend.is_met_by_cpu()
-            || context.options.adapter.is_some()
-            || context.options.force
-        {
+        let Options { adapter, force, .. } = &context.options;
+        if !self.backend.is_met_by_cpu() || adapter.is_some() || *force {
             let [backend, adapter, force] =
                 ["backend", "adapter", "force"].map(|name| context.flag(name));
             context.note(format!("an estimate is made on the processor, so {backend}, {adapter} and {force} change nothing"));

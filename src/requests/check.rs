@@ -14,11 +14,11 @@ use crate::error::{Result, fail};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Check {
-    /// As for [`Reading::new`]. Calls may stand above or below them.
+    /// The cards, in any form that [`Reading::new`] takes. Calls may stand above or below them.
     pub cards: Text,
     /// The balls called, in order. If the cards have calls too, the lists must be equal.
     pub calls: Option<Text>,
-    /// The one that is claimed, as for [`find`].
+    /// The card that is claimed, as for [`find`].
     pub card: Option<String>,
     /// What else stands for a free centre.
     pub free: Option<String>,
@@ -27,7 +27,7 @@ pub struct Check {
     /// What wins.
     #[serde(flatten)]
     pub prize: Prize,
-    /// Of a ticket.
+    /// The rules that tickets are held to.
     #[serde(flatten)]
     pub rules: TicketRules,
 }
@@ -35,9 +35,9 @@ pub struct Check {
 /// The answer to [`Check`]. Each verdict has its own warnings.
 #[non_exhaustive]
 pub struct Checked {
-    /// In the order of the input.
+    /// The cards, in the order of the input.
     pub cards: Vec<PlayerCard>,
-    /// One for each.
+    /// A verdict for each card.
     pub verdicts: Vec<Verdict>,
     /// The place of the card that is claimed, from 0.
     pub claimed: Option<usize>,

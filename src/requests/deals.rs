@@ -73,10 +73,7 @@ impl Request for Deals {
         context.options.watch().begin(Stage::Tabulating);
         let weights = self.weights.then(|| deck.weights()).transpose()?;
         let explanation = self.explain.then(|| deck.explain());
-        Ok(DealCounts::Deck {
-            counted: context.count(deck, self.backend).await?,
-            weights,
-            explanation,
-        })
+        let counted = context.count(deck, self.backend).await?;
+        Ok(DealCounts::Deck { counted, weights, explanation })
     }
 }

@@ -20,43 +20,45 @@ use crate::error::{Problem, Result};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Generate {
-    /// As for [`Tickets`](super::Tickets).
+    /// The balls of the game, as for [`Tickets`](super::Tickets).
     pub game: Option<u32>,
-    /// How many; by default, one.
+    /// How many cards, tickets or strips; by default, one.
     pub count: Option<NonZeroU32>,
-    /// By default, a random one.
+    /// The seed to draw by; by default, a random one.
     pub seed: Option<Seed>,
     /// Give those from this index on, in place of random ones.
-    #[serde(deserialize_with = "crate::json::read_optional_decimal")]
+    #[serde(with = "crate::json::AsTextOrNull")]
     #[ts(as = "Option<String>")]
     pub index: Option<BigUint>,
     /// Draw strips of tickets.
     pub strips: bool,
     /// Allow no two cards with the same numbers.
     pub distinct: bool,
-    /// Of each card in [`Generated::html`]; by default, `Bingo`.
+    /// The title of each card in [`Generated::html`]; by default, `Bingo`.
     pub title: Option<String>,
-    /// As for [`Pages::new`].
+    /// The cards on a printed page, as for [`Pages::new`].
     pub per_page: Option<NonZeroUsize>,
-    /// Of a ticket.
+    /// The rules of each ticket.
     #[serde(flatten)]
     pub rules: TicketRules,
 }
 
 /// The answer to [`Generate`]. Each of its streams makes the sheets afresh, and alike.
 pub struct Generated {
-    /// What makes them.
+    /// What makes the sheets.
     pub press: Press,
-    /// `None` if they go by their indexes.
+    /// The seed that they are drawn by; `None` if they go by their indexes.
     pub seed: Option<u64>,
-    /// `None` for tickets.
+    /// The game of square cards; `None` for tickets.
     pub game: Option<SquareGame>,
-    /// Of a ticket.
+    /// The rules of each ticket.
     pub rules: Rules,
     request: Generate,
 }
 
 impl Generated {
+    /// The sheets that were asked for.
+    ///
     /// # Errors
     /// If there are not so many; or, in the stream, if no more distinct ones can be found.
     pub fn sheets(&self) -> Result<Box<dyn Iterator<Item = Result<Sheet>> + '_>> {
@@ -72,11 +74,8 @@ impl Generated {
 
     /// A line that tells `check` the rules, unless they are the usual ones, which it assumes.
     pub fn stated_rules(&self) -> String {
-        if self.rules == Rules::default() {
-            String::new()
-        } else {
-            format!("# rules: {}\n", self.rules)
-        }
+        let rules = &self.rules;
+        if *rules == Rules::default() { String::new() } else { format!("# rules: {rules}\n") }
     }
 
     /// Gives `write` the text that `check` reads, a piece at a time.
@@ -88,10 +87,8 @@ impl Generated {
         mut write: impl FnMut(&str) -> Result<(), E>,
     ) -> Result<(), E> {
         let sheets = self.sheets()?;
-        write(
-            &(self.stated_rules()
-                + &self.seed.map_or(String::new(), |seed| format!("Seed {seed}\n\n"))),
-        )?;
+        let seed = self.seed.map_or(String::new(), |seed| format!("Seed {seed}\n\n"));
+        write(&(self.stated_rules() + &seed))?;
         (1..).zip(sheets).try_for_each(|(number, sheet)| {
             let text = self.press.text(number, &sheet?);
             write(if number == 1 { "" } else { "\n" }).and_then(|()| write(&text))

@@ -56,7 +56,7 @@ impl Request for Devices {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Verify {
-    /// Unless it names some, all are tried.
+    /// The backends to try. Unless it names some, all are tried.
     pub backend: Choice,
     /// Leave out `reference`, which takes most of the time.
     pub skip_reference: bool,

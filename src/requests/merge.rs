@@ -88,10 +88,10 @@ fn merge<J: Job>(job: J, stored: &[Stored]) -> Result<Counted<J>> {
     // The total comes from the record; a `count` that differs from it shows an edited file.
     for (share, result) in stored.iter().filter(|(_, result)| !result["count"].is_null()) {
         if share.answer_json(&job)?["count"] != result["count"] {
+            let shard = share.shard();
             fail!(
                 Input,
-                "shard {} is damaged: its count is not the one in its record; run it again",
-                share.shard()
+                "shard {shard} is damaged: its count is not the one in its record; run it again"
             );
         }
     }

@@ -19,11 +19,11 @@ const TICKET_GAME: u32 = 90;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Tickets {
-    /// Its balls: 90, the default, has tickets; 75, 80 and 30 have square cards.
+    /// The balls of the game: 90, the default, has tickets; 75, 80 and 30 have square cards.
     pub game: Option<u32>,
     /// Count strips of tickets.
     pub strips: bool,
-    /// Of a ticket.
+    /// The rules of each ticket.
     #[serde(flatten)]
     pub rules: TicketRules,
     /// Where to count.
@@ -35,7 +35,7 @@ pub struct Tickets {
 #[serde(default)]
 #[non_exhaustive]
 pub struct TicketRules {
-    /// Of a ticket.
+    /// The rows of a ticket.
     pub rows: u32,
     /// The numbers in each row.
     pub per_row: u32,
@@ -43,7 +43,7 @@ pub struct TicketRules {
     pub columns: Sizes,
     /// The fewest numbers in a column.
     pub min_per_column: u32,
-    /// The most; by default, the rows.
+    /// The most numbers in a column; by default, the rows.
     pub max_per_column: Option<u32>,
 }
 

@@ -1,6 +1,6 @@
 //! The figures that `verify` expects, with their sources. No count is answered from them.
 
-use std::{pin::Pin, rc::Rc};
+use serde_json::Value;
 
 use crate::backend::Backend;
 use crate::bingo::Goal;
@@ -8,26 +8,23 @@ use crate::bingo::{Card, Game};
 use crate::bridge::Script;
 use crate::counts::deals::Deck;
 use crate::counts::tickets::Rules;
-use crate::engine::count::{Job, Method};
-use crate::engine::driver::Counter;
-use crate::engine::outcome::Run;
+use crate::engine::count::{Countable, Job, Method};
 use crate::error::Result;
 use crate::sizes::Sizes;
 
-/// The figures that a count gave, and its run.
-type Counted<'a> = Pin<Box<dyn Future<Output = Result<(Vec<String>, Run)>> + 'a>>;
-type Recount = dyn for<'a> Fn(&'a mut Counter, Backend) -> Counted<'a>;
+/// A figure's name, its expected value, and the pointer to it in the JSON of an answer.
+type Published<'a> = (&'a str, &'static str, &'static str);
 
 /// One count, and the figures that it must give.
 pub(super) struct Case {
     pub(super) source: &'static str,
-    /// The name and the expected value of each.
-    pub(super) figures: Vec<(String, &'static str)>,
+    /// Each as in [`Published`].
+    pub(super) figures: Vec<(String, &'static str, &'static str)>,
     /// The backends that can do it in a second or two.
     pub(super) backends: &'static [Backend],
     /// The method that they must use, if not their quickest.
-    pub(super) method: Option<&'static str>,
-    pub(super) recount: Box<Recount>,
+    pub(super) method: Option<Method>,
+    pub(super) job: Box<dyn Countable>,
 }
 
 const VISITING: &[Backend] = &[Backend::Gpu, Backend::Cpu, Backend::Reference];
@@ -53,55 +50,37 @@ const DEALS: [&str; 14] = [
     "53644737765488792839237440000",
 ];
 
-fn case<J: Job<Answer: Send> + 'static>(
+/// A figure of an answer, to as many decimals as the published one has.
+pub(super) fn read(answer: &Value, pointer: &str, expected: &str) -> String {
+    let found = answer.pointer(pointer).unwrap_or_default();
+    let decimals = expected.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let rounded = found.as_f64().map(|number| format!("{number:.decimals$}"));
+    rounded.unwrap_or_else(|| found.as_str().unwrap_or("nothing").to_owned())
+}
+
+fn case(
     source: &'static str,
-    figures: &[(&str, &'static str)],
+    figures: &[Published],
     backends: &'static [Backend],
-    job: J,
-    read: fn(&J::Answer) -> Vec<String>,
+    job: impl Job + 'static,
 ) -> Case {
-    let job = Rc::new(job);
-    let recount: Box<Recount> = Box::new(move |counter, backend| {
-        let job = Rc::clone(&job);
-        Box::pin(async move {
-            let mut outcome = counter.count_async(job.as_ref(), backend).await?;
-            Ok((read(&outcome.answer), outcome.runs.remove(0)))
-        })
-    });
-    let figures = figures.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
-    Case { source, figures, backends, method: None, recount }
+    let figures = figures.iter().map(|&(name, value, at)| (name.to_owned(), value, at)).collect();
+    Case { source, figures, backends, method: None, job: Box::new(job) }
 }
 
 pub(super) fn cases() -> Result<Vec<Case>> {
     let tickets = [
-        ("UK tickets", "3669688706217187500"),
-        ("exactly one full column", "1957437874940625000"),
-        ("at least one", "2494937545340625000"),
-        ("valid layouts", "735210"),
+        ("UK tickets", "3669688706217187500", "/count"),
+        ("exactly one full column", "1957437874940625000", "/exactly_one_full"),
+        ("at least one", "2494937545340625000", "/any_full"),
+        ("valid layouts", "735210", "/layouts"),
     ];
-    let mut cases = vec![case(
-        "Curnow (2014); Mathematics Stack Exchange 510693",
-        &tickets,
-        Backend::ALL,
-        Rules::default(),
-        |counts| {
-            [&counts.count, &counts.exactly_one_full, &counts.any_full, &counts.layouts]
-                .map(ToString::to_string)
-                .into()
-        },
-    )];
+    let source = "Curnow (2014); Mathematics Stack Exchange 510693";
+    let mut cases = vec![case(source, &tickets, Backend::ALL, Rules::default())];
 
-    let deals = |source, name: &str, value, backends, deck| {
-        case::<Deck>(source, &[(name, value)], backends, deck, |count| vec![count.to_string()])
-    };
     for (unique, value) in (0..).zip(DEALS) {
-        cases.push(deals(
-            "Pavlicek (2003)",
-            &format!("Deals, {unique} unique"),
-            value,
-            Backend::ALL,
-            Deck::bridge(unique)?,
-        ));
+        let figure = (&*format!("Deals, {unique} unique"), value, "/count");
+        cases.push(case("Pavlicek (2003)", &[figure], Backend::ALL, Deck::bridge(unique)?));
     }
     for (source, name, value, backends, hands, suits, unique) in [
         ("32! / (10!^3 2!)", "Skat", "2753294408504640", Backend::ALL, "3x10", "4x8", 8),
@@ -126,31 +105,20 @@ pub(super) fn cases() -> Result<Vec<Case>> {
             0,
         ),
     ] {
-        let deck = Deck::new(&hands.parse::<Sizes>()?.0, &suits.parse::<Sizes>()?.0, &[unique])?;
-        cases.push(deals(source, name, value, backends, deck));
+        let deck =
+            Deck::checked(&hands.parse::<Sizes>()?.0, &suits.parse::<Sizes>()?.0, &[unique])?;
+        cases.push(case(source, &[(name, value, "/count")], backends, deck));
     }
 
-    let game = |card: Card| Game::new(card, Goal::default(), card.usual_balls(), 1);
-    let bingo = [("Bingo, a line by call 20", "0.022874"), ("mean calls", "8491934/205275")];
-    cases.push(case(
-        "Durango Bill; Wizard of Odds",
-        &bingo,
-        Backend::ALL,
-        game(Card::Square { size: 5, free: true })?,
-        |odds| {
-            vec![
-                format!("{:.6}", odds[0].by_call[20].value),
-                odds[0].mean_calls.fraction().unwrap_or_default(),
-            ]
-        },
-    ));
-    cases.push(case(
-        "bingoclubs.co.uk",
-        &[("90-ball, a line by call 50", "0.139289864")],
-        Backend::ALL,
-        game(Card::Ticket)?,
-        |odds| vec![format!("{:.9}", odds[0].by_call[50].value)],
-    ));
+    let game = |card: Card| Game::checked(card, Goal::default(), card.usual_balls(), 1);
+    let (square, ticket) = (game(Card::Square { size: 5, free: true })?, game(Card::Ticket)?);
+    let figures = [
+        ("Bingo, a line by call 20", "0.022874", "/by_call/20/probability"),
+        ("mean calls", "8491934/205275", "/mean_calls_fraction"),
+    ];
+    cases.push(case("Durango Bill; Wizard of Odds", &figures, Backend::ALL, square));
+    let figure = ("90-ball, a line by call 50", "0.139289864", "/by_call/50/probability");
+    cases.push(case("bingoclubs.co.uk", &[figure], Backend::ALL, ticket));
 
     for (source, name, value, backends, script) in [
         (
@@ -168,23 +136,18 @@ pub(super) fn cases() -> Result<Vec<Case>> {
             "predeal north SAK43, HAK2, DAK2, CAK2 south S8765, H543, D543, C543 condition spades(east) == 2 or spades(west) == 2",
         ),
     ] {
-        cases.push(case(source, &[(name, value)], backends, script.parse::<Script>()?, |odds| {
-            vec![odds.probability.to_string()]
-        }));
+        cases.push(case(source, &[(name, value, "/fraction")], backends, Script::checked(script)?));
     }
 
     // A suit splits 4-3-3-3 in a = 369600 ways with its ace in the long hand, and in b = 277200 with
     // it in a given other. The sum is over the ways to give each seat an ace.
     let flat = ["north", "east", "south", "west"]
         .map(|seat| format!("shape({seat}, any 4333) and aces({seat}) == 1"));
-    for method in [Method::HALVES.name, Method::SEATS.name] {
-        let figure =
-            [(&*format!("Flat with an ace each, by {method}"), "4746231532875571200000000")];
-        let script = flat.join(" and ").parse::<Script>()?;
-        let count =
-            case("4! (a^4 + 6 a^2 b^2 + 8 a b^3 + 9 b^4)", &figure, TUNED, script, |odds| {
-                vec![odds.count.to_string()]
-            });
+    for method in [Method::HALVES, Method::SEATS] {
+        let name = format!("Flat with an ace each, by {}", method.name);
+        let figure = (&*name, "4746231532875571200000000", "/count");
+        let script = Script::checked(&flat.join(" and "))?;
+        let count = case("4! (a^4 + 6 a^2 b^2 + 8 a b^3 + 9 b^4)", &[figure], TUNED, script);
         cases.push(Case { method: Some(method), ..count });
     }
     Ok(cases)

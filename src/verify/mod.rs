@@ -63,9 +63,6 @@ impl Verification {
     }
 
     /// The same, by [`Counter::count_async`]. `report` is told the part that is done, from 0 to 1.
-    ///
-    /// # Errors
-    /// If a count fails.
     pub async fn run_async(
         contenders: &mut [(Backend, Counter)],
         report: impl Fn(f64),
@@ -74,27 +71,26 @@ impl Verification {
         let all = cases.len() as f64;
         for (done, case) in cases.into_iter().enumerate() {
             report(done as f64 / all);
-            let mut counts = Vec::new();
+            let (source, mut counts) = (case.source, Vec::new());
             for (backend, counter) in
-                contenders.iter_mut().filter(|(backend, _)| case.backends.contains(backend))
+                contenders.iter_mut().filter(|own| case.backends.contains(&own.0))
             {
-                let recount = async |counter: &mut Counter| (case.recount)(counter, *backend).await;
-                counts.push(counter.by_method(case.method, recount).await?);
+                let counted =
+                    counter.count_sums(case.job.as_ref(), *backend, case.method, None).await?;
+                counts.push((case.job.answer_json(&counted.tally.sums, true)?, counted.run));
             }
-            for (place, (name, expected)) in
-                case.figures.into_iter().enumerate().filter(|_| !counts.is_empty())
-            {
-                let recount = |(results, run): &(Vec<String>, Run)| {
-                    Recount::new(&results[place], expected, run)
-                };
-                let runs = counts.iter().map(recount).collect();
-                figures.push(Figure {
+            for (place, (name, expected, pointer)) in case.figures.into_iter().enumerate() {
+                let runs = counts.iter().map(|(answer, run)| {
+                    Recount::new(&figures::read(answer, pointer, expected), expected, run)
+                });
+                let figure = Figure {
                     name,
-                    source: case.source,
+                    source,
                     expected,
                     is_continued: place > 0,
-                    runs,
-                });
+                    runs: runs.collect(),
+                };
+                figures.extend((!counts.is_empty()).then_some(figure));
             }
         }
         Ok(Self { figures })
@@ -165,14 +161,9 @@ mod tests {
     #[test]
     fn a_wrong_figure_fails() {
         let run = Run::on(Backend::Formula, "formula", "CPU".to_owned(), None);
-        let runs = vec![Recount::new("37478624", "37478625", &run)];
-        let figure = Figure {
-            name: "Deals".into(),
-            source: "",
-            expected: "37478625",
-            is_continued: false,
-            runs,
-        };
+        let (name, expected) = ("Deals".to_owned(), "37478625");
+        let runs = vec![Recount::new("37478624", expected, &run)];
+        let figure = Figure { name, source: "", expected, is_continued: false, runs };
         let verification = Verification { figures: vec![figure] };
         assert!(matches!(verification.verdict().unwrap_err().cause(), Error::Disagreement(_)));
         let json = serde_json::json!(verification);

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::press::{IndexedTicket, Press, Sheet, Stock};
+use super::press::{IndexedTicket, Press, Product, Sheet};
 use crate::counts::tickets::Rules;
 use crate::error::{Mend, Result, Setting, fail};
 use crate::math::rough_binomial;
@@ -28,9 +28,9 @@ impl Press {
     ) -> Result<impl Iterator<Item = Result<Sheet>>> {
         let (each, fits_bits) =
             (self.tickets_per_strip().unwrap_or(1) as f64, self.balls() < u128::BITS);
-        let (sets, words) = match &self.stock {
-            Stock::Cards(game) => (game.sets().to_f64().unwrap_or(f64::INFINITY), 1),
-            Stock::Tickets { rules, .. } => {
+        let (sets, words) = match &self.product {
+            Product::Cards(game) => (game.sets().to_f64().unwrap_or(f64::INFINITY), 1),
+            Product::Tickets { rules, .. } => {
                 (sets(rules), if fits_bits { 1 } else { rules.rows() * rules.per_row() })
             }
         };

@@ -2,9 +2,10 @@
 
 mod distinct;
 mod draws;
+mod jobs;
 mod numbering;
 mod press;
-mod ranking;
+pub(super) mod ranking;
 mod squares;
 mod strip_numbering;
 mod strips;

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::ranking::{Allowance, Choices, Filling, Ranking};
+use super::ranking::{Choices, Filling, MoveLimit, Ranking};
 use crate::counts::tickets::Rules;
 use crate::error::{Error, Problem, Result, fail};
 
@@ -55,7 +55,7 @@ impl Numbering {
         };
         let ways: Vec<_> = rules.columns().iter().map(ways).collect();
         let ranking =
-            Ranking::new(rules, &ways, &mut Allowance::default()).map_err(Problem::into_error)?;
+            Ranking::new(rules, &ways, &mut MoveLimit::default()).map_err(Problem::into_error)?;
         Ok(Self { rules: rules.clone(), choices, ranking })
     }
 

@@ -12,7 +12,7 @@ use super::strip_numbering::StripNumbering;
 use super::strips::Strips;
 use crate::counts::tickets::Rules;
 use crate::error::{Mend, Result, Setting, fail};
-use crate::json::{as_text, optional_decimal};
+use crate::json::{AsText, AsTextOrNull};
 
 /// Makes [`Sheet`]s.
 ///
@@ -25,12 +25,12 @@ use crate::json::{as_text, optional_decimal};
 /// # Ok::<(), cardtally::Problem>(())
 /// ```
 pub struct Press {
-    pub(super) stock: Stock,
+    pub(super) product: Product,
     count: BigUint,
 }
 
 /// What a press makes.
-pub(super) enum Stock {
+pub(super) enum Product {
     Tickets { rules: Rules, numbering: Box<Numbering>, strips: Option<Box<StripNumbering>> },
     Cards(SquareGame),
 }
@@ -40,7 +40,7 @@ pub(super) enum Stock {
 #[non_exhaustive]
 pub struct Sheet {
     /// The index of the strip, if it is one.
-    #[serde(serialize_with = "optional_decimal")]
+    #[serde(with = "AsTextOrNull")]
     pub index: Option<BigUint>,
     /// From the top.
     pub tickets: Vec<IndexedTicket>,
@@ -51,7 +51,7 @@ pub struct Sheet {
 #[non_exhaustive]
 pub struct IndexedTicket {
     /// As [`Numbering`] or [`SquareGame::card`] has it.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     pub index: BigUint,
     /// From the top. A blank or free cell is `None`.
     pub rows: Vec<Vec<Option<u32>>>,
@@ -76,7 +76,7 @@ impl Press {
 
     /// For one square card to a sheet.
     pub fn of_cards(game: SquareGame) -> Self {
-        Self { stock: Stock::Cards(game), count: game.count() }
+        Self { product: Product::Cards(game), count: game.count() }
     }
 
     fn new(rules: &Rules, strips: Option<Result<Strips>>) -> Result<Self> {
@@ -90,9 +90,9 @@ impl Press {
         let strips = strips.transpose()?.as_ref().map(StripNumbering::new).transpose()?;
         let numbering = Box::new(Numbering::new(rules)?);
         let count = strips.as_ref().map_or(numbering.count(), StripNumbering::count).clone();
-        let stock =
-            Stock::Tickets { rules: rules.clone(), numbering, strips: strips.map(Box::new) };
-        let press = Self { stock, count };
+        let product =
+            Product::Tickets { rules: rules.clone(), numbering, strips: strips.map(Box::new) };
+        let press = Self { product, count };
         press.sheet(&BigUint::ZERO).map(|_| press)
     }
 
@@ -116,10 +116,10 @@ impl Press {
 
     /// What the card at this place on the sheet with this number is called, both from 1.
     pub(crate) fn name(&self, number: usize, place: usize) -> String {
-        match self.stock {
-            Stock::Tickets { strips: Some(_), .. } => format!("Strip {number}, ticket {place}"),
-            Stock::Tickets { .. } => format!("Ticket {number}"),
-            Stock::Cards(_) => format!("Card {number}"),
+        match self.product {
+            Product::Tickets { strips: Some(_), .. } => format!("Strip {number}, ticket {place}"),
+            Product::Tickets { .. } => format!("Ticket {number}"),
+            Product::Cards(_) => format!("Card {number}"),
         }
     }
 
@@ -143,35 +143,35 @@ impl Press {
 
     /// The rows and the columns of a card.
     pub fn size(&self) -> (usize, usize) {
-        match &self.stock {
-            Stock::Tickets { rules, .. } => (rules.rows() as usize, rules.columns().len()),
-            Stock::Cards(game) => (game.size(), game.size()),
+        match &self.product {
+            Product::Tickets { rules, .. } => (rules.rows() as usize, rules.columns().len()),
+            Product::Cards(game) => (game.size(), game.size()),
         }
     }
 
     /// The highest number that a card can have.
     pub(crate) fn balls(&self) -> u32 {
-        match &self.stock {
-            Stock::Tickets { rules, .. } => rules.columns().iter().sum(),
-            Stock::Cards(game) => game.balls(),
+        match &self.product {
+            Product::Tickets { rules, .. } => rules.columns().iter().sum(),
+            Product::Cards(game) => game.balls(),
         }
     }
 
     pub(crate) fn game(&self) -> Option<SquareGame> {
-        if let Stock::Cards(game) = self.stock { Some(game) } else { None }
+        if let Product::Cards(game) = self.product { Some(game) } else { None }
     }
 
     pub(crate) fn tickets_per_strip(&self) -> Option<usize> {
-        let Stock::Tickets { rules, strips: Some(_), .. } = &self.stock else { return None };
+        let Product::Tickets { rules, strips: Some(_), .. } = &self.product else { return None };
         Some((self.balls() / (rules.rows() * rules.per_row())) as usize)
     }
 
     /// Fails only for an index that is not below the count.
     fn sheet(&self, index: &BigUint) -> Result<Sheet> {
-        let only = match &self.stock {
-            Stock::Cards(game) => game.card(index)?,
-            Stock::Tickets { numbering, strips: None, .. } => numbering.ticket(index)?,
-            Stock::Tickets { numbering, strips: Some(strips), .. } => {
+        let only = match &self.product {
+            Product::Cards(game) => game.card(index)?,
+            Product::Tickets { numbering, strips: None, .. } => numbering.ticket(index)?,
+            Product::Tickets { numbering, strips: Some(strips), .. } => {
                 let indexed = |ticket: Ticket| IndexedTicket {
                     index: numbering.index(&ticket).expect("the tickets of a strip meet its rules"),
                     rows: ticket.rows,

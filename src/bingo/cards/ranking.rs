@@ -18,12 +18,12 @@ const MAX_NUMBERS_IN_A_COLUMN: u32 = 100_000;
 
 /// Counts the moves that are tried while tables are built, to bound time and memory.
 #[derive(Default)]
-pub(super) struct Allowance {
+pub(crate) struct MoveLimit {
     spent: u64,
     watch: Watch,
 }
 
-impl Allowance {
+impl MoveLimit {
     const LIMIT: u64 = 3_000_000;
 
     pub(super) fn new(watch: &Watch) -> Self {
@@ -106,39 +106,87 @@ pub(super) struct Filling {
     pub(super) choice: u128,
 }
 
-pub(super) struct Ranking {
+pub(crate) struct Ranking {
     rows: usize,
     per_row: u8,
-    nodes: Vec<Node>,
-    root: usize,
+    /// A node is a column, reached with certain needs. A step has a bit for each row taken, in sorted order.
+    paths: Paths<u32>,
 }
 
-/// A column, reached with certain needs.
-struct Node {
-    moves: Vec<Move>,
+/// Numbers the paths through a graph whose nodes are added from the end back. The last is the start.
+#[derive(Default)]
+pub(super) struct Paths<S>(Vec<Node<S>>);
+
+pub(super) struct Node<S> {
+    moves: Vec<Move<S>>,
+    /// The paths from here.
     count: BigUint,
 }
 
-struct Move {
-    /// A bit for each row taken, in sorted order.
-    taken: u32,
+struct Move<S> {
+    step: S,
     next: usize,
-    /// The ways that come before this move's.
+    /// The paths that come before this move's.
     before: BigUint,
+}
+
+impl<S> Node<S> {
+    pub(super) fn new(is_end: bool) -> Self {
+        Self { moves: Vec::new(), count: u32::from(is_end).into() }
+    }
+
+    /// Adds a step that can be taken in so many ways, unless it leads to no end.
+    pub(super) fn add(&mut self, step: S, ways: BigUint, next: usize, paths: &Paths<S>) {
+        let more = ways * &paths.0[next].count;
+        if more != BigUint::ZERO {
+            self.moves.push(Move { step, next, before: self.count.clone() });
+            self.count += more;
+        }
+    }
+}
+
+impl<S> Paths<S> {
+    pub(super) fn push(&mut self, node: Node<S>) -> usize {
+        self.0.push(node);
+        self.0.len() - 1
+    }
+
+    fn start(&self) -> &Node<S> {
+        &self.0[self.0.len() - 1]
+    }
+
+    pub(super) fn count(&self) -> &BigUint {
+        &self.start().count
+    }
+
+    /// The steps of the path with this rank, each with which of its ways is taken.
+    pub(super) fn unrank(&self, mut rank: BigUint) -> impl Iterator<Item = (&S, BigUint)> {
+        let mut node = self.start();
+        std::iter::from_fn(move || {
+            let taken = node.moves[..node.moves.partition_point(|m| m.before <= rank)].last()?;
+            node = &self.0[taken.next];
+            rank -= &taken.before;
+            let way;
+            (way, rank) = rank.div_rem(&node.count);
+            Some((&taken.step, way))
+        })
+    }
 }
 
 impl Ranking {
     /// `ways[column][cells]` is the number of choices for so many cells of a column.
-    pub(super) fn new(
-        rules: &Rules,
-        ways: &[Vec<u128>],
-        allowance: &mut Allowance,
-    ) -> Result<Self> {
+    pub(super) fn new(rules: &Rules, ways: &[Vec<u128>], limit: &mut MoveLimit) -> Result<Self> {
         let (rows, per_row) = (rules.rows() as usize, rules.per_row() as u8);
-        let mut ranking = Self { rows, per_row, nodes: Vec::new(), root: 0 };
-        ranking.root =
-            ranking.add_node(ways, vec![per_row; rows], &mut FxHashMap::default(), allowance)?;
+        let mut ranking = Self { rows, per_row, paths: Paths::default() };
+        ranking.add_node(ways, vec![per_row; rows], &mut FxHashMap::default(), limit)?;
         Ok(ranking)
+    }
+
+    /// Numbers the layouts that have exactly these fills in their columns.
+    pub(crate) fn of_fills(rules: &Rules, fills: &[u32], limit: &mut MoveLimit) -> Result<Self> {
+        let exactly =
+            |&fill: &u32| (0..=rules.rows()).map(|cells| u128::from(cells == fill)).collect();
+        Self::new(rules, &Vec::from_iter(fills.iter().map(exactly)), limit)
     }
 
     fn add_node(
@@ -146,7 +194,7 @@ impl Ranking {
         columns: &[Vec<u128>],
         needs: Vec<u8>,
         known: &mut FxHashMap<(usize, Vec<u8>), usize>,
-        allowance: &mut Allowance,
+        limit: &mut MoveLimit,
     ) -> Result<usize> {
         let key = (columns.len(), needs);
         if let Some(&node) = known.get(&key) {
@@ -154,11 +202,10 @@ impl Ranking {
         }
         let needs = &key.1;
         let can_finish = needs.iter().all(|&need| usize::from(need) <= columns.len());
-        let mut node =
-            Node { moves: Vec::new(), count: u32::from(can_finish && columns.is_empty()).into() };
+        let mut node = Node::new(can_finish && columns.is_empty());
         if let Some((ways, later)) = columns.split_first().filter(|_| can_finish) {
             let done = needs.iter().filter(|&&need| need == 0).count();
-            allowance.spend(1 << (self.rows - done))?;
+            limit.spend(1 << (self.rows - done))?;
             for taken in (0..1u64 << (self.rows - done)).map(|open| (open << done) as u32) {
                 let ways = ways[taken.count_ones() as usize];
                 if ways == 0 {
@@ -167,33 +214,23 @@ impl Ranking {
                 let mut after: Vec<_> =
                     (0..).zip(needs).map(|(i, need)| need - (taken >> i & 1) as u8).collect();
                 after.sort_unstable();
-                let next = self.add_node(later, after, known, allowance)?;
-                if self.nodes[next].count != BigUint::ZERO {
-                    node.moves.push(Move { taken, next, before: node.count.clone() });
-                    node.count += &self.nodes[next].count * ways;
-                }
+                let next = self.add_node(later, after, known, limit)?;
+                node.add(taken, ways.into(), next, &self.paths);
             }
         }
-        self.nodes.push(node);
-        known.insert(key, self.nodes.len() - 1);
-        Ok(self.nodes.len() - 1)
+        Ok(*known.entry(key).or_insert(self.paths.push(node)))
     }
 
-    pub(super) fn count(&self) -> &BigUint {
-        &self.nodes[self.root].count
+    pub(crate) fn count(&self) -> &BigUint {
+        self.paths.count()
     }
 
     /// `rank` must be below the count.
-    pub(super) fn unrank(&self, mut rank: BigUint) -> impl Iterator<Item = Filling> {
-        let (mut node, mut needs) = (&self.nodes[self.root], Needs::new(self));
-        std::iter::from_fn(move || {
-            let step = node.moves[..node.moves.partition_point(|m| m.before <= rank)].last()?;
-            node = &self.nodes[step.next];
-            rank -= &step.before;
-            let choice;
-            (choice, rank) = rank.div_rem(&node.count);
+    pub(super) fn unrank(&self, rank: BigUint) -> impl Iterator<Item = Filling> {
+        let mut needs = Needs::new(self);
+        self.paths.unrank(rank).map_while(move |(taken, choice)| {
             let sorted = (0..).zip(needs.order());
-            let rows = sorted.map(|(place, row)| (step.taken >> place & 1) << row).sum();
+            let rows = sorted.map(|(place, row)| (taken >> place & 1) << row).sum();
             needs.take(rows);
             Some(Filling { rows, choice: choice.to_u128()? })
         })
@@ -201,13 +238,13 @@ impl Ranking {
 
     /// `None` if the rows that are filled break the rules.
     pub(super) fn rank(&self, fillings: &[Filling]) -> Option<BigUint> {
-        let (mut node, mut needs) = (&self.nodes[self.root], Needs::new(self));
+        let (mut node, mut needs) = (self.paths.start(), Needs::new(self));
         let mut rank = BigUint::ZERO;
         for filling in fillings {
             let sorted = (0..).zip(needs.order());
             let taken: u32 = sorted.map(|(place, row)| (filling.rows >> row & 1) << place).sum();
-            let step = &node.moves[node.moves.binary_search_by_key(&taken, |m| m.taken).ok()?];
-            node = &self.nodes[step.next];
+            let step = &node.moves[node.moves.binary_search_by_key(&taken, |m| m.step).ok()?];
+            node = &self.paths.0[step.next];
             rank += &node.count * filling.choice;
             rank += &step.before;
             needs.take(filling.rows);

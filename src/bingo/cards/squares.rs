@@ -3,21 +3,16 @@
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
 use itertools::Itertools;
-use num_bigint::{BigInt, BigUint};
-use serde_json::Value;
+use num_bigint::BigUint;
 
 use super::numbering::{Ticket, check_index};
-use crate::engine::count::{
-    Answering, Cost, CostedWork, Countable, Job, Method, Tally, parse_rules,
-};
+use crate::engine::count::{Answering, Countable, Job};
 use crate::error::{Error, Problem, Result, fail};
-use crate::json::PlainCount;
 use crate::math::binomial;
 use crate::text::excerpt;
-use crate::watch::Watch;
 
 /// A game with square cards. Each column draws on its own share of the balls, in any order. As a
-/// [`Job`], it counts the cards. It is shown as its number of balls, and parsed from that.
+/// [`Job`](crate::Job), it counts the cards. It is shown as its number of balls, and parsed from that.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SquareGame {
@@ -110,43 +105,5 @@ impl FromStr for SquareGame {
                 excerpt(balls)
             ),
         }
-    }
-}
-
-impl Job for SquareGame {
-    type Answer = BigUint;
-    const KIND: &'static str = "cards";
-}
-
-impl Countable for SquareGame {
-    fn rules(&self) -> Value {
-        format!("game={self}").into()
-    }
-
-    fn bins(&self) -> usize {
-        1
-    }
-
-    fn methods(&self) -> &'static [Method] {
-        &[Method::FORMULA]
-    }
-
-    fn estimate(&self, _: Method, _: &Watch) -> Result<CostedWork<'_>> {
-        Ok(CostedWork::direct(Cost::default(), |_| Ok(Tally::unvisited(vec![self.count().into()]))))
-    }
-}
-
-impl Answering for SquareGame {
-    type Json = PlainCount;
-    fn from_rules(rules: &Value) -> Result<Self> {
-        Ok(parse_rules::<String>(rules)?.trim_start_matches("game=").parse()?)
-    }
-
-    fn answer(&self, sums: &[BigInt], _: &Watch) -> Result<BigUint> {
-        Ok(sums[0].magnitude().clone())
-    }
-
-    fn json(&self, count: &BigUint, _: bool) -> PlainCount {
-        PlainCount { count: count.to_string(), ..PlainCount::default() }
     }
 }

@@ -9,11 +9,10 @@
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::numbering::{Ticket, check_index};
-use super::ranking::{Allowance, Choices, Ranking};
+use super::ranking::{Choices, MoveLimit, Node, Paths, Ranking};
 use super::strips::Strips;
 use crate::counts::tickets::Rules;
 use crate::error::{Error, Problem, Result};
@@ -26,28 +25,23 @@ pub struct StripNumbering {
     numbers: Choices,
     places: Choices,
     layouts: Vec<Ranking>,
-    nodes: Vec<Node>,
-    root: usize,
+    /// A node is how many numbers each column has left, and a step is a ticket's fills.
+    paths: Paths<Step>,
 }
 
-struct Node {
-    moves: Vec<Move>,
-    count: BigUint,
-}
-
-struct Move {
+#[derive(Default)]
+struct Step {
     /// For the columns in order of numbers left; ascending among those with as many.
     fills: Vec<u32>,
+    /// The place of their ranking in [`StripNumbering::layouts`].
     layouts: usize,
-    next: usize,
-    before: BigUint,
 }
 
 #[derive(Default)]
 struct Memo {
     nodes: FxHashMap<Vec<u32>, usize>,
     layouts: FxHashMap<Vec<u32>, usize>,
-    allowance: Allowance,
+    limit: MoveLimit,
 }
 
 impl StripNumbering {
@@ -67,18 +61,17 @@ impl StripNumbering {
             numbers: Choices::for_columns(rules)?,
             places: Choices::new(columns, columns)?,
             layouts: Vec::new(),
-            nodes: Vec::new(),
-            root: 0,
+            paths: Paths::default(),
         };
         let left = rules.columns().iter().copied().sorted().collect();
-        let mut memo = Memo { allowance: Allowance::new(watch), ..Memo::default() };
-        numbering.root = numbering.add_node(left, strips.tickets(), &mut memo)?;
+        let mut memo = Memo { limit: MoveLimit::new(watch), ..Memo::default() };
+        numbering.add_node(left, strips.tickets(), &mut memo)?;
         Ok(numbering)
     }
 
     /// How many strips there are.
     pub fn count(&self) -> &BigUint {
-        &self.nodes[self.root].count
+        self.paths.count()
     }
 
     /// The tickets of the strip with this index.
@@ -89,20 +82,12 @@ impl StripNumbering {
         check_index(index, self.count(), "strip").map_err(Problem::into_error)?;
         let numbers = |range: std::ops::Range<u64>| range.map(|number| number as u32).collect_vec();
         let mut unused = self.rules.ranges().map(numbers).collect_vec();
-        let (mut node, mut rank) = (&self.nodes[self.root], index.clone());
-        let mut tickets = Vec::new();
-        while let Some(step) = node.moves[..node.moves.partition_point(|m| m.before <= rank)].last()
-        {
-            node = &self.nodes[step.next];
-            let within;
-            (within, rank) = (rank - &step.before).div_rem(&node.count);
-            tickets.push(self.ticket(step, within.into(), &mut unused));
-        }
-        Ok(tickets)
+        let steps = self.paths.unrank(index.clone());
+        Ok(steps.map(|(step, way)| self.ticket(step, way.into(), &mut unused)).collect())
     }
 
     /// Reads `digits` as the order of the fills, the numbers of each column, and the layout.
-    fn ticket(&self, step: &Move, mut digits: Exact, unused: &mut [Vec<u32>]) -> Ticket {
+    fn ticket(&self, step: &Step, mut digits: Exact, unused: &mut [Vec<u32>]) -> Ticket {
         let columns = (0..unused.len()).sorted_by_key(|&column| unused[column].len()).collect_vec();
         let mut fills = vec![0; columns.len()];
         let mut sorted_fills = &step.fills[..];
@@ -133,34 +118,20 @@ impl StripNumbering {
         if let Some(&node) = memo.nodes.get(&left) {
             return Ok(node);
         }
-        let mut node = Node { moves: Vec::new(), count: u32::from(tickets == 0).into() };
-        let mut moves = Vec::new();
+        let (mut node, mut moves) = (Node::new(tickets == 0), Vec::new());
         if tickets > 0 {
             let cells = self.rules.rows() * self.rules.per_row();
-            self.list_fills(
-                &left,
-                tickets - 1,
-                cells,
-                &mut Vec::new(),
-                &mut moves,
-                &mut memo.allowance,
-            )?;
+            let limit = &mut memo.limit;
+            self.list_fills(&left, tickets - 1, cells, &mut Vec::new(), &mut moves, limit)?;
         }
         for fills in moves {
             let after = left.iter().zip(&fills).map(|(left, fill)| left - fill).sorted().collect();
             let next = self.add_node(after, tickets - 1, memo)?;
             let layouts = self.add_layouts(fills.iter().copied().sorted().collect(), memo)?;
-            let ways = self.orders_and_numbers(&left, &fills)
-                * self.layouts[layouts].count()
-                * &self.nodes[next].count;
-            if ways != BigUint::ZERO {
-                node.moves.push(Move { fills, layouts, next, before: node.count.clone() });
-                node.count += ways;
-            }
+            let ways = self.orders_and_numbers(&left, &fills) * self.layouts[layouts].count();
+            node.add(Step { fills, layouts }, ways, next, &self.paths);
         }
-        self.nodes.push(node);
-        memo.nodes.insert(left, self.nodes.len() - 1);
-        Ok(self.nodes.len() - 1)
+        Ok(*memo.nodes.entry(left).or_insert(self.paths.push(node)))
     }
 
     /// Extends `fills` in each way that uses `cells` and leaves the `later` tickets a chance.
@@ -171,7 +142,7 @@ impl StripNumbering {
         cells: u32,
         fills: &mut Vec<u32>,
         found: &mut Vec<Vec<u32>>,
-        allowance: &mut Allowance,
+        limit: &mut MoveLimit,
     ) -> Result<()> {
         let column = fills.len();
         let (least, most) = self.rules.fill().into_inner();
@@ -182,14 +153,14 @@ impl StripNumbering {
         if to_come == 0 {
             found.push(fills.clone());
             // A move costs several times what a step of this search does, and more in a long strip.
-            return allowance.spend(4 + u64::from(later) / 4);
+            return limit.spend(4 + u64::from(later) / 4);
         }
-        allowance.spend(1)?;
+        limit.spend(1)?;
         let as_before = fills.last().filter(|_| left[column - 1] == left[column]);
         for fill in *as_before.unwrap_or(&least)..=most.min(cells).min(left[column]) {
             if (least * later..=most * later).contains(&(left[column] - fill)) {
                 fills.push(fill);
-                self.list_fills(left, later, cells - fill, fills, found, allowance)?;
+                self.list_fills(left, later, cells - fill, fills, found, limit)?;
                 fills.pop();
             }
         }
@@ -214,13 +185,7 @@ impl StripNumbering {
         if let Some(&known) = memo.layouts.get(&fills) {
             return Ok(known);
         }
-        let exactly =
-            |&fill: &u32| (0..=self.rules.rows()).map(|cells| u128::from(cells == fill)).collect();
-        self.layouts.push(Ranking::new(
-            &self.rules,
-            &fills.iter().map(exactly).collect_vec(),
-            &mut memo.allowance,
-        )?);
+        self.layouts.push(Ranking::of_fills(&self.rules, &fills, &mut memo.limit)?);
         memo.layouts.insert(fills, self.layouts.len() - 1);
         Ok(self.layouts.len() - 1)
     }

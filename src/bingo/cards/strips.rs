@@ -1,14 +1,8 @@
-//! The rules of a strip of tickets, as a job.
+//! The rules of a strip of tickets, checked once.
 
-use num_bigint::{BigInt, BigUint};
-use serde_json::Value;
-
-use super::strip_numbering::StripNumbering;
 use crate::counts::tickets::Rules;
-use crate::engine::count::{Answering, Cost, CostedWork, Countable, Job, Method, Tally};
+use crate::engine::count::{Answering, Countable, Job};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
-use crate::json::PlainCount;
-use crate::watch::Watch;
 
 const MAX_TICKETS_IN_A_STRIP: u64 = 500;
 
@@ -21,18 +15,15 @@ pub struct Strips {
 }
 
 impl Strips {
-    /// Strips of tickets with these rules.
-    ///
-    /// # Errors
-    /// If the numbers do not fill a whole number of tickets, or fill more than 500.
+    #[doc(hidden)]
     pub fn new(rules: Rules) -> Result<Self, Error> {
         Self::checked(rules).map_err(Problem::into_error)
     }
 
-    /// As [`Self::new`], with errors that carry data.
+    /// Strips of tickets with these rules.
     ///
     /// # Errors
-    /// The same.
+    /// If the numbers do not fill a whole number of tickets, or fill more than 500.
     pub fn checked(rules: Rules) -> Result<Self> {
         let numbers: u64 = rules.columns().iter().map(|&size| u64::from(size)).sum();
         let per_ticket = u64::from(rules.rows() * rules.per_row());
@@ -65,50 +56,5 @@ impl Strips {
     /// The tickets in a strip.
     pub fn tickets(&self) -> u32 {
         self.tickets
-    }
-}
-
-impl Job for Strips {
-    type Answer = BigUint;
-    const KIND: &'static str = "strips";
-}
-
-impl Countable for Strips {
-    fn rules(&self) -> Value {
-        self.rules.rules()
-    }
-
-    fn bins(&self) -> usize {
-        1
-    }
-
-    fn methods(&self) -> &'static [Method] {
-        &[Method::FORMULA]
-    }
-
-    /// The numbering has its own limit, which it reaches within a second or two.
-    fn estimate(&self, _: Method, _: &Watch) -> Result<CostedWork<'_>> {
-        Ok(CostedWork::direct(Cost::default(), |watch| {
-            Ok(Tally::unvisited(vec![StripNumbering::watched(self, watch)?.count().clone().into()]))
-        }))
-    }
-}
-
-impl Answering for Strips {
-    type Json = PlainCount;
-    fn from_rules(rules: &Value) -> Result<Self> {
-        Self::checked(Rules::from_rules(rules)?)
-    }
-
-    fn answer(&self, sums: &[BigInt], _: &Watch) -> Result<BigUint> {
-        Ok(sums[0].magnitude().clone())
-    }
-
-    fn json(&self, count: &BigUint, _: bool) -> PlainCount {
-        PlainCount {
-            count: count.to_string(),
-            undealt: None,
-            tickets_per_strip: Some(self.tickets),
-        }
     }
 }

@@ -15,7 +15,6 @@ use crate::bingo::patterns::{Face, Goal, Line};
 use crate::bingo::reader::{Calls, Cell, LETTERS, PlayerCard};
 use crate::counts::tickets::Rules;
 use crate::error::{Error, Problem, Result, fail};
-use crate::json::Decimal;
 
 /// Whether a row, a column or either diagonal is all `"x"`, in either case. The centre is not free.
 ///
@@ -91,7 +90,7 @@ impl Serialize for TicketVerdict {
         let mut keys = to.serialize_struct("TicketVerdict", 5)?;
         keys.serialize_field("valid", &self.faults.is_empty())?;
         keys.serialize_field("faults", &self.faults)?;
-        keys.serialize_field("index", &self.index.as_ref().map(Decimal))?;
+        keys.serialize_field("index", &self.index.as_ref().map(BigUint::to_string))?;
         keys.serialize_field("full_house", &self.full_house)?;
         keys.serialize_field("full_house_at_call", &self.full_house_at_call)?;
         keys.end()

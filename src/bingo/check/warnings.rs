@@ -3,7 +3,7 @@
 use std::{fmt, ops::RangeInclusive};
 
 use itertools::Itertools;
-use serde::{Serialize, Serializer};
+use serde::Serializer;
 
 use crate::bingo::cards::SquareGame;
 use crate::bingo::reader::{Calls, Cell, LETTERS, PlayerCard};
@@ -15,7 +15,7 @@ const MAX_STRAYS: usize = 2;
 const MAX_CALLS_NAMED: usize = 3;
 
 /// A likely mistake, which may make a verdict wrong.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, serde_with::SerializeDisplay)]
 #[non_exhaustive]
 pub enum Warning {
     /// A square card has this number more than once.
@@ -60,12 +60,6 @@ impl fmt::Display for Warning {
                 write!(f, "{letter}{number} was called, but {letter} has no ball {number}")
             }
         }
-    }
-}
-
-impl Serialize for Warning {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_str(self)
     }
 }
 

@@ -8,9 +8,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Split, SplitTotals};
+use crate::bingo::cards::ranking::{MoveLimit, Ranking};
 use crate::bingo::odds::Odds;
-use crate::math::{Compositions, rough_binomial};
+use crate::counts::tickets::Rules;
+use crate::math::rough_binomial;
 use crate::watch::{Stopped, Watch};
+use num_traits::ToPrimitive;
 
 const BALLS: usize = 90;
 /// The balls of the first column and of the last, and of each of those between them.
@@ -34,23 +37,11 @@ fn with_column(choices: &Choices, called: usize) -> Choices {
     more
 }
 
-/// The layouts that have given fills, of which so many are full. A column of two leaves out one row, and
-/// every row must then get as many from the columns of one.
+/// The layouts that have given fills, of which so many are full. The spare numbers leave the rest at two or one.
 fn layouts(full: usize) -> f64 {
-    let (twos, ones) = ((SPARE - 2 * full) as u32, 3 + full as u32);
-    let ways = |parts: [u32; 3]| {
-        rough_binomial(parts.iter().sum::<u32>().into(), parts[0].into())
-            * rough_binomial((parts[1] + parts[2]).into(), parts[1].into())
-    };
-    let with = |left_out: Vec<u32>| {
-        let singles = [0, 1, 2]
-            .map(|row| (ones + 3 * left_out[row]).checked_sub(twos).map(|thrice| thrice / 3));
-        Some(
-            ways([left_out[0], left_out[1], left_out[2]])
-                * ways([singles[0]?, singles[1]?, singles[2]?]),
-        )
-    };
-    Compositions::new(&[twos; 3], twos).filter_map(with).sum()
+    let fills = [vec![3; full], vec![2; SPARE - 2 * full], vec![1; 3 + full]].concat();
+    let ranking = Ranking::of_fills(&Rules::default(), &fills, &mut MoveLimit::default());
+    ranking.ok().and_then(|ranking| ranking.count().to_f64()).expect("a UK ticket is small")
 }
 
 /// Makes one ticket's odds of a full house those of a hall.
@@ -101,15 +92,9 @@ pub(crate) fn full_house(odds: Odds, cards: u64, watch: &Watch) -> Result<Odds, 
                 .map(|(balls, place)| (balls, own[place]));
             let next =
                 neighbours.iter().map(|&(balls, tickets)| (balls, tickets[place])).chain(outer);
-            let split = Split {
-                weight: ways * firsts[first] * lasts[last] / calls_ways[calls],
-                won: own[place] / all,
-            };
-            sums.add(
-                calls,
-                split,
-                next.map(|(balls, tickets)| (balls as f64 / (BALLS - calls) as f64, tickets / all)),
-            );
+            let weight = ways * firsts[first] * lasts[last] / calls_ways[calls];
+            let next = next.map(|(balls, out)| (balls as f64 / (BALLS - calls) as f64, out / all));
+            sums.add(calls, Split { weight, won: own[place] / all }, next);
         }
     };
     let part = |inners: &[Vec<usize>]| {
@@ -117,13 +102,9 @@ pub(crate) fn full_house(odds: Odds, cards: u64, watch: &Watch) -> Result<Odds, 
         inners.iter().for_each(|inner| add(&mut sums, inner));
         watch.check().map(|()| sums)
     };
+    let parts: Vec<_> = inners.par_chunks(64).map(part).collect::<Result<_, _>>()?;
     let mut sums = SplitTotals::new(cards, BALLS);
-    inners
-        .par_chunks(64)
-        .map(part)
-        .collect::<Result<Vec<_>, _>>()?
-        .iter()
-        .for_each(|part| sums.extend(part));
+    parts.iter().for_each(|part| sums.extend(part));
     let (by_call, hall) = sums.finish();
     Ok(odds.in_hall(by_call, hall))
 }

@@ -55,13 +55,9 @@ pub(crate) fn first_win(
         let mut found = walk.nothing();
         walk.call(&mut Vec::new(), calls, &tables, 1.0, &mut found).map(|()| found)
     };
+    let parts: Vec<_> = (0..=each).into_par_iter().map(from_first).collect::<Result<_, _>>()?;
     let mut found = walk.nothing();
-    (0..=each)
-        .into_par_iter()
-        .map(from_first)
-        .collect::<Result<Vec<_>, _>>()?
-        .iter()
-        .for_each(|part| found.extend(part));
+    parts.iter().for_each(|part| found.extend(part));
 
     let (by_call, mut hall) = found.sums.finish();
     let first = |(&(kind, _), chance): (&(&'static str, _), f64)| FirstWin {
@@ -122,7 +118,7 @@ impl Called {
         Self { ways, chances: (0..=cells as usize).map(chance).collect() }
     }
 
-    /// SplitTotals out the highest digit of the bins.
+    /// Sums out the highest digit of the bins.
     fn apply(&self, bins: &[f64]) -> Vec<f64> {
         let len = bins.len() / self.chances.len();
         (0..len).map(|rest| self.weigh(bins[rest..].iter().step_by(len))).collect()

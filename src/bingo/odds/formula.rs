@@ -16,7 +16,7 @@ use crate::watch::{Stopped, Watch};
 /// With so many lines, the weights sum to under 3^32 and the supersets to 2^36: both fit an `i128`.
 const MAX_LINES: usize = 32;
 
-pub(crate) fn estimate(prizes: &[Sets]) -> Result<CostedWork<'_>> {
+pub(crate) fn prepare(prizes: &[Sets]) -> Result<CostedWork<'_>> {
     let lines = prizes[0].lines.len();
     if lines > MAX_LINES {
         fail!(
@@ -25,10 +25,7 @@ pub(crate) fn estimate(prizes: &[Sets]) -> Result<CostedWork<'_>> {
             "formula stops at {MAX_LINES} grids, and this pattern has {lines}"
         );
     }
-    let cost = Cost {
-        serial_seconds: (lines as f64).exp2() * 1e-8 * prizes.len() as f64,
-        ..Cost::default()
-    };
+    let cost = Cost::serial(0.0, (lines as f64).exp2() * 1e-8 * prizes.len() as f64, 0.0);
     Ok(CostedWork::direct(cost, |watch| {
         let each =
             prizes.iter().map(|sets| winning_sets(sets, watch)).collect::<Result<Vec<_>, _>>()?;

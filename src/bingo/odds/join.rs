@@ -9,13 +9,15 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::sets::Sets;
-use crate::engine::count::{Cost, CostedWork, JoinKey, ListJoins, Section, list_name};
+use crate::engine::count::{
+    Cost, CostedWork, JoinKey, ListJoins, Ranks, Section, Tiling, list_name,
+};
 use crate::engine::frozen::join_v1::TILE_SIDE;
-use crate::engine::kernel::{Block, Kernel, Label, List, PADDING, Segment, cover_word};
+use crate::engine::kernel::{Block, Kernel, Label, List, Segment, cover_word};
 use crate::math::{Subsets, next_tuple};
 use crate::watch::{Stopped, Watch};
 
-pub(crate) fn estimate(prizes: &[Sets]) -> CostedWork<'_> {
+pub(crate) fn prepare(prizes: &[Sets]) -> CostedWork<'_> {
     let sections = prizes
         .iter()
         .enumerate()
@@ -98,13 +100,7 @@ impl ListJoins for Marks {
         list_name(side, self.half(join, side).1, self.sets.cells())
     }
 
-    fn list(
-        &self,
-        join: &[u32],
-        side: usize,
-        ranks: &Range<u128>,
-        _: &Watch,
-    ) -> Result<List, Stopped> {
+    fn list(&self, join: &[u32], side: usize, ranks: &Ranks, _: &Watch) -> Result<List, Stopped> {
         let (parts, marks) = self.half(join, side);
         let cells: u64 = parts.iter().flat_map(Range::clone).map(|cell| 1 << cell).sum();
         let first = parts[0].start;
@@ -135,15 +131,7 @@ impl ListJoins for Marks {
         blocks.push(Block::of_either_order(sides.map(|segments| segments[0]), label));
     }
 
-    fn tile_side(&self) -> u64 {
-        TILE_SIDE
-    }
-
-    fn most_words(&self, entries: u64) -> u64 {
-        (entries + PADDING as u64) * self.kernel.strides()[0] as u64
-    }
-
-    fn most_blocks(&self) -> u64 {
-        1
+    fn tiling(&self) -> Tiling {
+        Tiling::of(&self.kernel, TILE_SIDE)
     }
 }

@@ -5,14 +5,10 @@ use num_bigint::BigInt;
 use super::sets::Sets;
 use crate::engine::count::{Cost, CostedWork, Tally};
 
-pub(crate) fn estimate(prizes: &[Sets]) -> CostedWork<'_> {
+pub(crate) fn prepare(prizes: &[Sets]) -> CostedWork<'_> {
     let cost = |sets: &Sets| {
         let layouts = f64::from(sets.cells()).exp2();
-        Cost {
-            layouts,
-            serial_seconds: layouts * 6e-10 * (sets.lines.len() + 2) as f64,
-            ..Cost::default()
-        }
+        Cost::serial(layouts, layouts * 6e-10 * (sets.lines.len() + 2) as f64, 0.0)
     };
     let cost: Cost = prizes.iter().map(cost).sum();
     let layouts = cost.layouts;

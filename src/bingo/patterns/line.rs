@@ -3,8 +3,15 @@
 use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 
-use super::pattern::Face;
 use crate::error::{Result, fail};
+
+/// The shape of what is played on. A ticket's columns are the numbers of a row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Face {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) is_ticket: bool,
+}
 
 /// Cells that win together, each as its row and column from 0.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,14 +48,12 @@ impl Line {
                     .sorted()
                     .collect_vec();
                 if moved.iter().all(|&(r, c)| r < rows && c < columns) {
-                    let turned =
-                        if turns > 0 { format!(" turned {}°", 90 * turns) } else { String::new() };
-                    let slid = if slides {
-                        format!(" at row {} column {}", row + 1, column + 1)
-                    } else {
-                        String::new()
-                    };
-                    moves.push(Self { name: format!("{}{turned}{slid}", self.name), cells: moved });
+                    let mut name = self.name.clone();
+                    name.extend((turns > 0).then(|| format!(" turned {}°", 90 * turns)));
+                    name.extend(
+                        slides.then(|| format!(" at row {} column {}", row + 1, column + 1)),
+                    );
+                    moves.push(Self { name, cells: moved });
                 }
             }
             let bottom = if turns % 2 == 0 { height } else { width } - 1;

@@ -4,6 +4,5 @@ mod drawn;
 mod line;
 mod pattern;
 
-pub(crate) use line::Line;
-pub(crate) use pattern::Face;
+pub(crate) use line::{Face, Line};
 pub use pattern::{Goal, Pattern};

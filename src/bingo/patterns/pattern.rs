@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 
 use super::drawn;
-use super::line::Line;
+use super::line::{Face, Line};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
 use crate::text::excerpt;
 
@@ -52,14 +52,6 @@ const NAMED: [(&str, Kind); 8] = [
     ("coverall", Kind::Coverall),
     ("blackout", Kind::Coverall),
 ];
-
-/// The shape of what is played on. A ticket's columns are the numbers of a row.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Face {
-    pub(crate) rows: usize,
-    pub(crate) columns: usize,
-    pub(crate) is_ticket: bool,
-}
 
 /// A pattern, and how many of its lines must be complete at once. The default is one of `lines`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -146,8 +138,6 @@ impl Pattern {
         let each_column =
             (0..columns).map(|column| line(&format!("column {}", column + 1), &|_, c| c == column));
         let (last, right) = (rows - 1, columns.saturating_sub(1));
-        let distinct =
-            |lines: Vec<Line>| lines.into_iter().unique_by(|line| line.cells.clone()).collect();
         Ok(match &self.0 {
             Kind::Drawn { rows: r, columns: c, grids } => {
                 let is_outside = |&(row, column): &(usize, usize)| row >= *r || column >= *c;
@@ -166,22 +156,12 @@ impl Pattern {
                 }
                 grids.clone()
             }
-            Kind::Any(patterns) => distinct(
-                patterns
-                    .iter()
-                    .map(|one| one.lines_of_any_size(face, will_slide))
-                    .flatten_ok()
-                    .try_collect()?,
-            ),
+            Kind::Any(patterns) => {
+                distinct(patterns.iter().map(|one| one.lines_of_any_size(face, will_slide)))?
+            }
             &Kind::Moved { ref pattern, rotates, slides } => {
                 let lines = pattern.lines_of_any_size(face, slides || will_slide)?;
-                distinct(
-                    lines
-                        .iter()
-                        .map(|line| line.moves(face, rotates, slides))
-                        .flatten_ok()
-                        .try_collect()?,
-                )
+                distinct(lines.iter().map(|line| line.moves(face, rotates, slides)))?
             }
             Kind::Coverall => vec![line("coverall", &|_, _| true)],
             Kind::Corners => {
@@ -205,6 +185,11 @@ impl Pattern {
             Kind::X => vec![line("x", &|r, c| r == c || r + c == last)],
         })
     }
+}
+
+/// The lines of several patterns, each once.
+fn distinct(each: impl Iterator<Item = Result<Vec<Line>>>) -> Result<Vec<Line>> {
+    each.process_results(|each| each.flatten().unique_by(|line| line.cells.clone()).collect())
 }
 
 /// From a name, or from several with commas between them.
@@ -233,11 +218,8 @@ impl fmt::Display for Pattern {
         f.pad(&match &self.0 {
             Kind::Any(patterns) => patterns.iter().join(","),
             &Kind::Moved { ref pattern, rotates, slides } => {
-                format!(
-                    "{pattern}{}{}",
-                    if rotates { "+rotate" } else { "" },
-                    if slides { "+slide" } else { "" }
-                )
+                let rotate = if rotates { "+rotate" } else { "" };
+                format!("{pattern}{rotate}{}", if slides { "+slide" } else { "" })
             }
             own => NAMED
                 .iter()

@@ -13,6 +13,7 @@ use crate::error::{Result, fail};
 
 /// The rows between two titles. An empty line ends a paragraph, which is usually a board; but a
 /// paragraph may hold several, and a board may have empty lines in it.
+#[derive(Default)]
 pub(super) struct Section {
     rules: Arc<Rules>,
     rows: Vec<Row>,
@@ -44,14 +45,7 @@ enum Group<'a> {
 
 impl Section {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
-        Self {
-            rules,
-            rows: Vec::new(),
-            starts: vec![0],
-            unfolded_rows: 0,
-            headed: false,
-            doubtful_line: None,
-        }
+        Self { rules, starts: vec![0], ..Self::default() }
     }
 
     pub(super) fn add_row(&mut self, row: Row) {
@@ -111,10 +105,8 @@ impl Section {
         let Some((groups, calls)) = readings.find_map(read) else {
             let mut paragraphs =
                 self.starts.iter().tuple_windows().map(|(&start, &end)| &self.rows[start..end]);
-            return Err(explain(
-                paragraphs.find(|rows| self.shape(rows).is_none()).unwrap_or(&self.rows),
-                &self.rules,
-            ));
+            let shapeless = paragraphs.find(|rows| self.shape(rows).is_none());
+            return Err(explain(shapeless.unwrap_or(&self.rows), &self.rules));
         };
         let mut assembled = Assembled { calls: calls.map(<[Row]>::to_vec), ..Assembled::default() };
         self.check_compact(&groups)?;
@@ -216,13 +208,8 @@ impl Section {
                 ),
             };
             let has_word = rows.iter().any(|row| row.tokens.contains(&Token::Word));
-            boards.push(PlayerCard {
-                line: rows[0].line,
-                name: None,
-                rows: cells,
-                rules: rules.cloned(),
-                has_word,
-            });
+            let (line, rules) = (rows[0].line, rules.cloned());
+            boards.push(PlayerCard { line, name: None, rows: cells, rules, has_word });
         }
         Ok(())
     }

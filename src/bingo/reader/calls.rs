@@ -5,7 +5,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::log;
+use super::log::{self, ball_rank};
 use super::words::is_any;
 use crate::bingo::cards::SquareGame;
 use crate::bingo::grid::whole_number;
@@ -40,7 +40,7 @@ impl PartialEq for Calls {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Call {
-    /// From 1.
+    /// Its place in the order of calls, from 1.
     pub(crate) place: usize,
     /// The column that its letter names.
     pub(crate) column: Option<usize>,
@@ -165,21 +165,6 @@ fn call(word: &str) -> Option<(Option<usize>, u32)> {
     let column = letter(word);
     let digits = column.map_or(word, |_| word[1..].strip_prefix('-').unwrap_or(&word[1..]));
     Some((column, whole_number(digits)?.try_into().ok()?))
-}
-
-/// How surely a column with this heading has the balls, from 0 for the surest.
-pub(super) fn ball_rank(heading: &str) -> Option<usize> {
-    let kinds: [&[&str]; 3] = [
-        &["ball", "balls"],
-        &["number", "numbers", "num", "value", "called", "drawn"],
-        &["call", "calls"],
-    ];
-    let rank = |word: &str| kinds.iter().position(|words| is_any(word, words));
-    // A "call number" is a place in the order.
-    match heading.split([' ', '_']).filter_map(rank).minmax().into_option()? {
-        (1, 2) => Some(2),
-        (surest, _) => Some(surest),
-    }
 }
 
 /// Whether a line of a file of cards is a word such as `Calls`, with any calls after it.

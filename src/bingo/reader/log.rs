@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::calls::ball_rank;
 use super::words::is_any;
 use crate::bingo::grid::{Line, Splitter, whole_number};
 use crate::error::{Result, fail};
@@ -15,6 +14,21 @@ const ORDERS: [&str; 16] = [
     "call", "calls", "order", "no", "nr", "#", "n", "seq", "sequence", "pos", "position", "step",
     "turn", "draw", "index", "number",
 ];
+
+/// How surely a column with this heading has the balls, from 0 for the surest.
+pub(super) fn ball_rank(heading: &str) -> Option<usize> {
+    let kinds: [&[&str]; 3] = [
+        &["ball", "balls"],
+        &["number", "numbers", "num", "value", "called", "drawn"],
+        &["call", "calls"],
+    ];
+    let rank = |word: &str| kinds.iter().position(|words| is_any(word, words));
+    // A "call number" is a place in the order.
+    match heading.split([' ', '_']).filter_map(rank).minmax().into_option()? {
+        (1, 2) => Some(2),
+        (surest, _) => Some(surest),
+    }
+}
 
 /// Whether a line among cards heads a log.
 pub(super) fn is_heading(text: &str, cells: &[Cow<str>]) -> bool {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::calls::{self, LETTERS};
 use super::card::PlayerCard;
 use super::heading::letter;
-use super::read::CELLS_OF_A_ROW;
+use super::row::CELLS_OF_A_ROW;
 use super::words::{self, is_any};
 use crate::bingo::grid::whole_number;
 use crate::error::{Result, fail};

@@ -12,7 +12,7 @@ use super::calls::{self, Calls};
 use super::card::{Cell, PlayerCard};
 use super::heading::{self, Heading};
 use super::objects::{Found, Objects};
-use super::reading::Reading;
+use super::row::CELLS_OF_A_ROW;
 use super::row::{Row, Token};
 use super::titles::{Title, Titles};
 use super::words::{self, Spelt};
@@ -22,14 +22,13 @@ use crate::counts::tickets::Rules;
 use crate::error::{Result, fail};
 use crate::text::excerpt;
 
-/// A line with a word in it is a title, unless it has this many cells too.
-pub(super) const CELLS_OF_A_ROW: usize = 3;
 /// Limits that keep any input within 1 GiB. 64 MiB of tickets from `generate` are within them.
 const MAX_CARDS: usize = 600_000;
 const MAX_ROWS: usize = 3 * MAX_CARDS;
 const MAX_TITLES: usize = 3 * MAX_CARDS;
 const MAX_LINES_OF_CALLS: usize = 100_000;
 
+#[derive(Default)]
 pub(super) struct Reader<'a> {
     rules: Arc<Rules>,
     free: Option<&'a str>,
@@ -52,21 +51,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(rules: Arc<Rules>, free: Option<&'a str>) -> Self {
-        Self {
-            section: Section::new(Arc::clone(&rules)),
-            rules,
-            free,
-            splitter: Splitter::default(),
-            titles: Titles::default(),
-            objects: Objects::default(),
-            table: None,
-            boards: Vec::new(),
-            calls: Vec::new(),
-            cards_before_calls: 0,
-            is_in_calls: false,
-            is_in_log: false,
-            titles_read: 0,
-        }
+        Self { section: Section::new(Arc::clone(&rules)), rules, free, ..Self::default() }
     }
 
     pub(super) fn add(&mut self, item: Item) -> Result<()> {
@@ -279,7 +264,7 @@ impl<'a> Reader<'a> {
             (heading.rows(cells), heading.has_whole_cards(), heading.row_number(cells));
         let name = heading.name(cells).filter(|name| is_whole || latest.as_ref() != Some(name));
         for name in heading.take_unread(cells) {
-            if calls::ball_rank(&name).is_some() {
+            if log::ball_rank(&name).is_some() {
                 fail!(
                     Input,
                     "line {line}: the column {} stands beside the cards; put the calls above or below them",
@@ -354,7 +339,8 @@ impl<'a> Reader<'a> {
         self.boards.get(MAX_CARDS).map_or(Ok(()), |board| too_many(board.line))
     }
 
-    pub(super) fn finish(mut self) -> Result<Reading> {
+    /// The cards, the calls and the notes.
+    pub(super) fn finish(mut self) -> Result<(Vec<PlayerCard>, Option<Calls>, Vec<String>)> {
         let mut notes = std::mem::take(&mut self.titles).finish(&mut self.boards);
         if self.boards.is_empty() {
             fail!(
@@ -378,7 +364,7 @@ impl<'a> Reader<'a> {
             notes
                 .push(format!("line {first}: the calls start here, and there are {}", calls.len()));
         }
-        Ok(Reading { boards: self.boards, calls, notes })
+        Ok((self.boards, calls, notes))
     }
 }
 

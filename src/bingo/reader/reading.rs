@@ -60,15 +60,15 @@ impl Reading {
         let rules = Arc::new(stated.as_ref().map_or(rules, |(_, own)| own).clone());
         let mut reader = Reader::new(rules, free.map(str::trim).filter(|free| !free.is_empty()));
         grid::for_each_item(text, |item| reader.add(item))?;
-        let reading = reader.finish()?;
+        let (boards, calls, notes) = reader.finish()?;
         if let Some((line, _)) =
-            stated.filter(|(line, own)| *line > reading.boards[0].line && *own != Rules::default())
+            stated.filter(|(line, own)| *line > boards[0].line && *own != Rules::default())
         {
             fail!(
                 Input,
                 "line {line}: these rules come after other boards; check each set of tickets apart"
             );
         }
-        Ok(reading)
+        Ok(Self { boards, calls, notes })
     }
 }

@@ -6,6 +6,9 @@ use super::card::Cell;
 use crate::counts::tickets::Rules;
 use crate::error::{Result, fail};
 
+/// A line with a word in it is a title, unless it has this many cells too.
+pub(super) const CELLS_OF_A_ROW: usize = 3;
+
 /// A cell as written, before it is known what it is a cell of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Token {

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::card::PlayerCard;
-use super::read::CELLS_OF_A_ROW;
+use super::row::CELLS_OF_A_ROW;
 use super::words;
 use crate::error::{Result, fail};
 use crate::text::excerpt;

@@ -4,10 +4,11 @@ use std::{fmt, str::FromStr};
 
 use itertools::Itertools;
 use serde::Serialize;
+use strum::{Display, EnumString};
 
 use crate::bridge::cards::{Hands, RANK_LETTERS, SEATS, holding, ranks};
 use crate::error::{Error, fail};
-use crate::json::as_text;
+use crate::json::AsText;
 use crate::text::excerpt;
 
 /// A place at the table. It is shown as its initial.
@@ -56,39 +57,27 @@ impl FromStr for Seat {
     }
 }
 
-/// Which sides are vulnerable. It is shown as PBN has it: `None`, `NS`, `EW` or `All`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// Which sides are vulnerable. It is shown as PBN has it: `None`, `NS`, `EW` or `All`; and parsed from
+/// that in either case, or from `both`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumString)]
+#[strum(ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = no_vulnerability)]
 #[expect(missing_docs, reason = "the names say it")]
 pub enum Vulnerability {
     None,
+    #[strum(to_string = "NS")]
     NorthSouth,
+    #[strum(to_string = "EW")]
     EastWest,
+    #[strum(to_string = "All", serialize = "both")]
     All,
 }
 
 impl Vulnerability {
     const ALL: [Self; 4] = [Self::None, Self::NorthSouth, Self::EastWest, Self::All];
-    const NAMES: [&str; 4] = ["None", "NS", "EW", "All"];
 }
 
-impl fmt::Display for Vulnerability {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize])
-    }
-}
-
-/// From how it is shown, in either case, or from `both`.
-impl FromStr for Vulnerability {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        match Self::NAMES.iter().chain(&["both"]).position(|name| name.eq_ignore_ascii_case(text)) {
-            Some(place) => Ok(Self::ALL[place.min(3)]),
-            None => {
-                fail!(Input, "\"{}\" is no vulnerability; write none, ns, ew or all", excerpt(text))
-            }
-        }
-    }
+fn no_vulnerability(text: &str) -> Error {
+    Error::Input(format!("\"{}\" is no vulnerability; write none, ns, ew or all", excerpt(text)))
 }
 
 /// Four hands of thirteen cards. It is shown as PBN has it, from North: `N:AQ2.K54.J982.T76 ...`.
@@ -123,16 +112,16 @@ impl fmt::Display for Deal {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Board {
-    /// From 1.
+    /// Its place in the set, from 1.
     pub number: u64,
     /// Who calls first.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     pub dealer: Seat,
-    /// Which sides are.
-    #[serde(serialize_with = "as_text")]
+    /// Which sides are vulnerable.
+    #[serde(with = "AsText")]
     pub vulnerable: Vulnerability,
     /// The cards.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     pub deal: Deal,
 }
 

@@ -51,22 +51,13 @@ impl Countable for Script {
         &[Method::HALVES, Method::SEATS, Method::REFERENCE]
     }
 
-    fn estimate(&self, method: Method, watch: &Watch) -> Result<CostedWork<'_>> {
-        self.estimate_within(method, f64::INFINITY, watch)
-    }
-
-    fn estimate_within(
-        &self,
-        method: Method,
-        most_seconds: f64,
-        watch: &Watch,
-    ) -> Result<CostedWork<'_>> {
+    fn prepare(&self, method: Method, most_seconds: f64, watch: &Watch) -> Result<CostedWork<'_>> {
         // It may have been parsed for another method.
         self.clone().for_method(NEEDS_MET)?;
         match method {
-            Method::REFERENCE => Ok(reference::estimate(self.tree())),
-            Method::SEATS => seats::estimate(self.tree(), most_seconds, watch),
-            _ => halves::estimate(self.tree(), most_seconds, watch),
+            Method::REFERENCE => Ok(reference::prepare(self.tree())),
+            Method::SEATS => seats::prepare(self.tree(), most_seconds, watch),
+            _ => halves::prepare(self.tree(), most_seconds, watch),
         }
     }
 

@@ -13,28 +13,15 @@ use crate::watch::{Stopped, Watch};
 /// A value, or the division by zero that came first on the way to it.
 type Value = Result<i64, NodeId>;
 
-pub(crate) fn estimate(tree: &Tree) -> CostedWork<'_> {
+pub(crate) fn prepare(tree: &Tree) -> CostedWork<'_> {
     let live = tree.live();
     let layouts = tree.predeal.deals_with_cards() as f64;
-    let cost = Cost {
-        layouts,
-        serial_seconds: layouts * (3e-8 + 8e-9 * live.len() as f64),
-        cause: Some("It deals every card that is not predealt.".to_owned()),
-        ..Cost::default()
-    };
+    let mut cost = Cost::serial(layouts, layouts * (3e-8 + 8e-9 * live.len() as f64), 0.0);
+    cost.cause = Some("It deals every card that is not predealt.".to_owned());
     CostedWork::direct(cost, move |watch| {
         let layout = tree.sums();
-        let values = vec![Ok(0); tree.nodes.len()];
-        let mut walk = DealWalk {
-            tree,
-            live,
-            values,
-            sums: vec![0; layout.len],
-            layout,
-            visited: 0,
-            layouts,
-            watch,
-        };
+        let (values, sums) = (vec![Ok(0); tree.nodes.len()], vec![0; layout.len]);
+        let mut walk = DealWalk { tree, live, values, sums, layout, visited: 0, layouts, watch };
         let free =
             (0..4).flat_map(|suit| ranks(tree.predeal.free(suit)).map(move |rank| (suit, rank)));
         walk.deal(&free.collect_vec(), &mut tree.predeal.cards.clone(), &mut tree.predeal.room())?;

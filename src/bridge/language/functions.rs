@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use super::ratings::{self, Rating};
-use super::tree::Scale;
 use crate::bridge::cards::Holding;
 use crate::math::expression::Interval;
 
@@ -46,12 +45,23 @@ pub(super) enum Value {
     Unavailable(Need, &'static str),
 }
 
+/// What the cards are counted by. `Tree::values` has the worth of each rank.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scale {
+    Length,
+    Rank(usize),
+    Controls,
+    Hcp,
+    /// `pt0` to `pt9`.
+    Alternate(usize),
+}
+
 /// What a method must have, besides the cards of a deal, to work out a value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Need {
     /// So it could be drawn, but not counted.
     RandomNumbers,
-    /// Of double-dummy play.
+    /// A solver of double-dummy play.
     Solver,
     /// A part of `dealer` or DealerV2 that cardtally does not have.
     OtherProgram,

@@ -14,7 +14,7 @@ pub(crate) struct Rating {
     pub(crate) of: fn(Holding) -> i64,
     /// The ranks that it tells apart. Of the others, it sees only how many there are.
     pub(crate) ranks: Holding,
-    /// Over all holdings.
+    /// The least and the most that it gives, over all holdings.
     pub(crate) bounds: Interval,
     /// What a hand adds to the sum of its suits: if each has three cards or more, and otherwise.
     pub(super) hand_offsets: Option<[i32; 2]>,

@@ -5,7 +5,7 @@ use std::{
     ops::{Range, RangeInclusive},
 };
 
-use super::functions::Need;
+use super::functions::{Need, Scale};
 use super::predeal::Predeal;
 use super::ratings::Rating;
 use crate::bridge::cards::{CARDS, Shapes, Values};
@@ -13,17 +13,6 @@ use crate::math::expression::{Interval, Operator};
 
 /// The place of a node in [`Tree::nodes`]. Operands come before what uses them.
 pub(crate) type NodeId = usize;
-
-/// What the cards are counted by.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scale {
-    Length,
-    Rank(usize),
-    Controls,
-    Hcp,
-    /// `pt0` to `pt9`.
-    Alternate(usize),
-}
 
 /// `suits` is a range, since a function reads either one suit or all four.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -31,9 +31,9 @@ pub struct AverageView<'a> {
     pub label: &'a str,
     /// What is averaged, as written.
     pub expression: &'a str,
-    /// Over the deals that match, if they were counted.
+    /// Its sum over the deals that match, if they were counted.
     pub sum: Option<&'a BigInt>,
-    /// If any deal matches.
+    /// Its mean, if any deal matches.
     pub mean: Option<Chance>,
 }
 

@@ -46,11 +46,13 @@ pub struct Dealer<'a> {
     ready: VecDeque<Deal>,
     tried: u64,
     has_failed: bool,
-    /// Programs name the lifetime, so it stays.
+    /// It borrows nothing, but released programs name its lifetime.
     lifetime: PhantomData<&'a ()>,
 }
 
 impl Dealer<'_> {
+    /// Gets ready to deal by this seed.
+    ///
     /// # Errors
     /// If it is stopped.
     pub fn new(script: &Script, seed: u64, watch: Watch) -> Result<Self> {

@@ -205,7 +205,7 @@ impl Sampler {
             .min(MAX_SHUFFLED)
     }
 
-    /// Those that are kept, of so many from the source.
+    /// Takes so many deals from the source, and returns those that pass the sieve.
     fn draw(&mut self, tries: u64, watch: &Watch) -> Result<Vec<Hands>, Stopped> {
         let chunks = tries.div_ceil(CHUNK);
         let deals = match &self.source {

@@ -50,7 +50,7 @@ impl Sieve {
         Self { stages: (0..4).sorted_by_cached_key(passes).map(stage).collect(), ..plain }
     }
 
-    /// Those that pass, of so many deals.
+    /// Shuffles so many times, and returns the deals that meet every clause.
     pub(super) fn shuffle(&self, tries: usize, random: &mut impl Rng) -> Vec<Hands> {
         let (mut deals, mut left) = (vec![self.predealt; tries], self.room.iter().sum::<u32>());
         for (seat, compiled) in &self.stages {
@@ -65,7 +65,7 @@ impl Sieve {
         deals
     }
 
-    /// Those that pass, of some whole deals.
+    /// Keeps those of some whole deals that meet every clause.
     pub(super) fn sift(&self, mut deals: Vec<Hands>) -> Vec<Hands> {
         self.stages
             .iter()

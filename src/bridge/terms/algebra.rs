@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::term::{CardValues, Evaluator, Id, Reads, Seating, Term, Terms};
+use super::term::{CardValues, Id, Seating, SumEvaluator, Term, Terms};
 use crate::bridge::cards::{CARDS, Deal, Values};
 use crate::engine::frozen::questions_v1::MAX_SUM;
 use crate::math::expression::{Interval, Operator};
@@ -97,8 +97,7 @@ impl Terms {
         if constant != 0 || sign < 0 {
             let offset = self.constant(constant);
             if let Some(bare) = self.sum(&[(sign, id), (-sign, offset)]) {
-                let shifted = range.apply(Operator::Subtract, Interval::point(constant));
-                return self.within(bare, shifted.apply(Operator::Multiply, Interval::point(sign)));
+                return self.within(bare, (range + Interval::point(-constant)).times(sign));
             }
         }
         // What is left of a test is its negation.
@@ -115,11 +114,8 @@ impl Terms {
 
     fn leads_negative(&self, id: Id) -> bool {
         match self.term(id) {
-            Term::Points { table, .. } => table
-                .as_flattened()
-                .iter()
-                .find(|&&value| value != 0)
-                .is_some_and(|&value| value < 0),
+            // The first value that is not zero decides.
+            Term::Points { table, .. } => table.as_flattened() < &[0; 4 * CARDS][..],
             Term::Sum { parts, .. } => {
                 parts[0].0 < 0
                     || matches!(self.term(parts[0].1), Term::Points { .. })
@@ -153,22 +149,15 @@ impl Terms {
         }
         let (mut constant, mut parts) = (linear.constant as i64, Vec::new());
         for ((suit, _), table) in linear.tables {
-            let id = self.add(Term::Points {
-                suit,
-                table: Box::new(table.map(|values| values.map(|value| value as i64))),
-            });
+            let table = Box::new(table.map(|values| values.map(|value| value as i64)));
+            let id = self.add(Term::Points { suit, table });
             match self.bounds(id).only_value() {
                 Some(value) => constant += value,
                 None => parts.push((1, id)),
             }
         }
-        parts.extend(
-            linear
-                .others
-                .into_iter()
-                .filter(|&(_, times)| times != 0)
-                .map(|(id, times)| (times as i64, id)),
-        );
+        let others = linear.others.into_iter().filter(|&(_, times)| times != 0);
+        parts.extend(others.map(|(id, times)| (times as i64, id)));
         Some(match parts[..] {
             [(1, only)] if constant == 0 => only,
             _ => self.add(Term::Sum { constant, parts }),
@@ -222,14 +211,7 @@ impl Terms {
             let is_shape = |id: &Id| self.reads(*id).seats == 1 << seat && !self.reads(*id).cards;
             let (own, others): (Vec<_>, Vec<_>) = tests.iter().copied().partition(is_shape);
             // A shape reads all four suits, which costs more than it saves for a test of one or two.
-            if own
-                .iter()
-                .map(|&id| self.reads(id))
-                .fold(Reads::default(), Reads::with)
-                .suits
-                .count_ones()
-                > 2
-            {
+            if self.all_read(&own).suits.count_ones() > 2 {
                 let joined = self.add(connective(own));
                 tests = others;
                 tests.push(self.as_shape(seat, joined));
@@ -244,11 +226,11 @@ impl Terms {
     }
 
     fn as_shape(&mut self, seat: usize, test: Id) -> Id {
-        let mut evaluator = Evaluator::new(self, [test]);
+        let mut evaluator = SumEvaluator::new(self, vec![vec![(1, test)]]);
         let holds = |shape: &[u8; 4]| {
             let mut deal = Deal::default();
             (0..4).for_each(|suit| deal[suit][seat] = (1 << shape[suit]) - 1);
-            evaluator.run(&deal)[test] != 0
+            evaluator.run(&deal)[0] != 0
         };
         let shapes = self.possible_shapes(seat).filter(holds).collect();
         self.add(Term::Shape { seat, shapes })

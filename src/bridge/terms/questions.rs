@@ -53,21 +53,21 @@ pub(crate) fn of(tree: &Tree, seating: Seating, watch: &Watch) -> Result<Asked, 
     let mut terms = Terms::new(tree.predeal.clone(), seating);
     let zero = terms.constant(0);
     let nodes = vec![zero; tree.nodes.len()];
-    let mut asker =
-        Asker { terms, zero, values: nodes.clone(), faults: nodes, asked: IndexMap::new() };
-    let (allowed, faults) = asker.ask_everything(tree, watch)?;
+    let mut maker =
+        QuestionMaker { terms, zero, values: nodes.clone(), faults: nodes, asked: IndexMap::new() };
+    let (allowed, faults) = maker.ask_everything(tree, watch)?;
     let question =
         |((condition, outcome, bins), credits)| Question { condition, outcome, bins, credits };
     Ok(Asked {
-        terms: asker.terms,
-        questions: asker.asked.into_iter().map(question).collect(),
-        values: asker.values,
+        terms: maker.terms,
+        questions: maker.asked.into_iter().map(question).collect(),
+        values: maker.values,
         allowed,
         faults,
     })
 }
 
-struct Asker {
+struct QuestionMaker {
     terms: Terms,
     zero: Id,
     /// For each node, its value, with a division by zero giving 0.
@@ -77,7 +77,7 @@ struct Asker {
     asked: IndexMap<(Id, Id, u32), Vec<Credit>>,
 }
 
-impl Asker {
+impl QuestionMaker {
     /// Returns what [`Asked`] has under `allowed` and `faults`.
     fn ask_everything(&mut self, tree: &Tree, watch: &Watch) -> Result<(Id, [Id; 2]), Stopped> {
         let sums = tree.sums();

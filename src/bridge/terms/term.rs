@@ -1,5 +1,7 @@
 //! Expressions in normal form. Equal terms are stored once, each with its bounds and what it reads.
 
+use std::ops::{Add, BitOr};
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
@@ -13,6 +15,11 @@ pub(crate) type Id = usize;
 
 /// What each card of a suit is worth in each seat.
 pub(crate) type CardValues = [Values; 4];
+
+/// What the four holdings of a suit are worth together.
+fn worth(table: &CardValues, holdings: [cards::Holding; 4]) -> i64 {
+    table.iter().zip(holdings).map(|(values, held)| cards::points(values, held)).sum()
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Term {
@@ -36,7 +43,7 @@ pub(crate) enum Term {
         parts: Vec<(i64, Id)>,
     },
     Within(Id, Interval),
-    /// Of terms that are 0 or 1.
+    /// The `and` and the `or` of terms that are each 0 or 1.
     All(Vec<Id>),
     Any(Vec<Id>),
     Binary(Operator, Id, Id),
@@ -57,23 +64,13 @@ impl Term {
 }
 
 /// What a term depends on.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, derive_more::BitOr)]
 pub(crate) struct Reads {
     /// A bit for each suit, and for each seat.
     pub(crate) suits: u8,
     pub(crate) seats: u8,
     /// Whether it matters which cards are held, or only how many.
     pub(crate) cards: bool,
-}
-
-impl Reads {
-    pub(crate) fn with(self, other: Self) -> Self {
-        Self {
-            suits: self.suits | other.suits,
-            seats: self.seats | other.seats,
-            cards: self.cards || other.cards,
-        }
-    }
 }
 
 /// How the cards of several seats are added up.
@@ -108,6 +105,11 @@ impl Terms {
         self.known[id].1
     }
 
+    /// What some terms read between them.
+    pub(crate) fn all_read(&self, ids: &[Id]) -> Reads {
+        ids.iter().map(|&id| self.reads(id)).fold(Reads::default(), BitOr::bitor)
+    }
+
     /// The seat and the suit, if a term reads only one of each.
     pub(crate) fn holding_read(&self, id: Id) -> Option<[usize; 2]> {
         let Reads { seats, suits, .. } = self.reads(id);
@@ -137,11 +139,7 @@ impl Terms {
                 Reads { suits: 1 << suit, seats: 1 << seat, cards: true }
             }
             Term::Shape { seat, .. } => Reads { suits: 0b1111, seats: 1 << seat, cards: false },
-            _ => term
-                .operands()
-                .into_iter()
-                .map(|id| self.reads(id))
-                .fold(Reads::default(), Reads::with),
+            _ => self.all_read(&term.operands()),
         };
         self.known.insert_full(term, (bounds, reads)).0
     }
@@ -163,15 +161,10 @@ impl Terms {
         match *term {
             Term::Constant(value) => Interval::point(value),
             Term::Points { suit, ref table } => {
-                let predealt =
-                    (0..4).map(|seat| cards::points(&table[seat], predeal.cards[suit][seat]));
-                let of_card = |rank: usize| {
-                    Interval::around(
-                        (0..4).filter(|&seat| room[seat] > 0).map(|seat| table[seat][rank]),
-                    )
-                };
+                let seats = || (0..4).filter(|&seat| room[seat] > 0);
+                let of_card = |rank: usize| Interval::around(seats().map(|seat| table[seat][rank]));
                 let free = cards::ranks(predeal.free(suit)).filter_map(of_card);
-                free.fold(Interval::point(predealt.sum()), |a, b| a.apply(Operator::Add, b))
+                free.fold(Interval::point(worth(table, predeal.cards[suit])), Add::add)
             }
             Term::Rating { rating, suit, seat } if room[seat] == 0 || predeal.free(suit) == 0 => {
                 Interval::point((rating.of)(predeal.cards[suit][seat]))
@@ -182,12 +175,8 @@ impl Terms {
                 Interval::around(values).unwrap_or(Interval::ZERO)
             }
             Term::Sum { constant, ref parts } => {
-                parts.iter().fold(Interval::point(constant), |sum, &(times, id)| {
-                    sum.apply(
-                        Operator::Add,
-                        self.bounds(id).apply(Operator::Multiply, Interval::point(times)),
-                    )
-                })
+                let parts = parts.iter().map(|&(times, id)| self.bounds(id).times(times));
+                parts.fold(Interval::point(constant), Add::add)
             }
             Term::Within(id, range) => self.bounds(id).within(range),
             Term::All(ref ids) => fold(ids, Operator::And, 1),
@@ -197,6 +186,16 @@ impl Terms {
                 self.bounds(test).choose(self.bounds(then), self.bounds(otherwise))
             }
         }
+    }
+
+    /// Those parts of a sum that read any of these suits, given as bits.
+    pub(crate) fn parts_in(&self, parts: &[(i64, Id)], suits: u8) -> Vec<(i64, Id)> {
+        parts.iter().copied().filter(|&(_, id)| self.reads(id).suits & suits != 0).collect()
+    }
+
+    /// As [`Self::reachable`], the terms themselves.
+    pub(crate) fn used_by(&self, roots: impl IntoIterator<Item = Id>) -> Vec<&Term> {
+        self.reachable(roots).into_iter().map(|id| self.term(id)).collect()
     }
 
     /// These terms and all that they use, in order.
@@ -221,29 +220,30 @@ impl Terms {
     }
 }
 
-/// Evaluates some terms on one deal after another. A deal may lack what they do not read.
-pub(crate) struct Evaluator<'a> {
+/// Works out sums of multiples of terms on one deal after another. A deal may lack what they do not read.
+pub(crate) struct SumEvaluator<'a> {
     steps: Vec<(Id, &'a Term)>,
+    /// The value of each term in the latest deal, by its id.
     values: Vec<i64>,
+    parts: Vec<Vec<(i64, Id)>>,
+    sums: Vec<i64>,
 }
 
-impl<'a> Evaluator<'a> {
-    pub(crate) fn new(terms: &'a Terms, roots: impl IntoIterator<Item = Id>) -> Self {
-        let steps = terms.reachable(roots).into_iter().map(|id| (id, terms.term(id))).collect_vec();
-        Self { values: vec![0; steps.last().map_or(0, |&(id, _)| id + 1)], steps }
+impl<'a> SumEvaluator<'a> {
+    pub(crate) fn new(terms: &'a Terms, parts: Vec<Vec<(i64, Id)>>) -> Self {
+        let ids = terms.reachable(parts.iter().flatten().map(|&(_, id)| id));
+        let values = vec![0; ids.last().map_or(0, |id| id + 1)];
+        let steps = ids.into_iter().map(|id| (id, terms.term(id))).collect();
+        Self { steps, values, sums: vec![0; parts.len()], parts }
     }
 
-    /// The values, by id.
-    pub(crate) fn run(&mut self, deal: &Deal) -> &[i64] {
+    /// The value of each sum.
+    pub(crate) fn run(&mut self, deal: &Deal) -> &mut [i64] {
         for &(id, term) in &self.steps {
             let of = |id: Id| self.values[id];
             self.values[id] = match *term {
                 Term::Constant(value) => value,
-                Term::Points { suit, ref table } => table
-                    .iter()
-                    .zip(deal[suit])
-                    .map(|(values, held)| cards::points(values, held))
-                    .sum(),
+                Term::Points { suit, ref table } => worth(table, deal[suit]),
                 Term::Rating { rating, suit, seat } => (rating.of)(deal[suit][seat]),
                 Term::Shape { seat, ref shapes } => {
                     shapes.contains(cards::lengths(deal, seat)).into()
@@ -260,6 +260,9 @@ impl<'a> Evaluator<'a> {
                 }
             };
         }
-        &self.values
+        for (sum, parts) in self.sums.iter_mut().zip(&self.parts) {
+            *sum = parts.iter().map(|&(times, id)| times * self.values[id]).sum();
+        }
+        &mut self.sums
     }
 }

@@ -10,7 +10,12 @@ use cardtally::{Choice, bench::KERNELS};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::{commands::or_default, counting::MachineArgs, failure::Result};
-use crate::{input, meter::Meter, output::Output, signals::catch_signals};
+use crate::{
+    input,
+    meter::Meter,
+    output::{Format, Output},
+    signals::catch_signals,
+};
 use tables::BenchTables;
 
 #[derive(clap::Args)]
@@ -41,7 +46,7 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
         .ok_or("write a number of seconds, such as 2 or 0.5")
 }
 
-pub fn run(args: Args, out: &mut Output, as_page: bool) -> Result<()> {
+pub fn run(args: Args, out: &mut Output) -> Result<()> {
     let Args { runs, kernel, budget, baseline, backend, machine } = args;
     catch_signals(false)?;
     let baseline = baseline.map(|file| input::read(Some(&file))).transpose()?;
@@ -49,7 +54,7 @@ pub fn run(args: Args, out: &mut Output, as_page: bool) -> Result<()> {
     let request = or_default!(Bench { runs, kernel, budget, baseline, backends });
     let results = Meter::new().ask(request, machine.options())?;
     let tables = BenchTables(&results);
-    if as_page {
+    if out.format == Format::Html {
         return out.text(&page::page(tables));
     }
     out.report(&results, || tables.text(), || tables.csv())

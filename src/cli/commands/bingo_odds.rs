@@ -100,7 +100,7 @@ fn describe(game: &Game) -> String {
     }
 }
 
-/// With its interval, if it is an estimate.
+/// A figure in words, with its interval if it is an estimate.
 fn figure(figure: &Chance, times: f64, unit: &str, decimals: usize) -> String {
     match figure.interval.map(|ends| ends.map(|end| end * times)) {
         Some([low, high]) => {

@@ -12,11 +12,10 @@ use cardtally::{Choice, Error, Options};
 use serde_json::json;
 
 use super::or_default;
-use crate::args::FormatName;
 use crate::counting::ThreadArgs;
 use crate::failure::{Result, tell};
 use crate::numbers::{at_least_one, grouped};
-use crate::output::{Output, inert, one_line};
+use crate::output::{Format, Output, inert, one_line};
 use crate::{input::ScriptArgs, meter::Meter, signals::catch_signals, table::row};
 /// Without a terminal, a search says how it is going after this long, and then after twice as long.
 const FIRST_NOTE: Duration = Duration::from_secs(5);
@@ -49,17 +48,7 @@ pub struct Args {
     threads: ThreadArgs,
 }
 
-/// How each board is written.
-enum Form {
-    Diagram(Vec<Seat>),
-    OneLine,
-    Pbn,
-    Lin,
-    Json,
-    Csv,
-}
-
-pub fn run(args: Args, format: Option<FormatName>, out: &mut Output) -> Result<()> {
+pub fn run(args: Args, format: Option<Format>, out: &mut Output) -> Result<()> {
     let Args { script, count, seed, dealer, vulnerable, title, backend, threads } = args;
     let (script, seed) = (script.read()?, seed.map(Seed));
     let request =
@@ -67,25 +56,24 @@ pub fn run(args: Args, format: Option<FormatName>, out: &mut Output) -> Result<(
     let options = or_default!(Options { threads: threads.threads, stop: catch_signals(true)? });
     let meter = Arc::new(Meter::new());
     let mut boards = meter.begin(request, options).inspect_err(|_| meter.clear())?;
-    let form = match (format, boards.settings.print.clone()) {
-        (None, Some(Print::Diagram(seats))) => Form::Diagram(seats),
-        (Some(FormatName::Oneline), _) | (None, Some(Print::OneLine)) => Form::OneLine,
-        (Some(FormatName::Pbn), _) | (None, Some(Print::Pbn)) => Form::Pbn,
-        (Some(FormatName::Lin), _) => Form::Lin,
-        (Some(FormatName::Json), _) => Form::Json,
-        (Some(FormatName::Csv), _) => Form::Csv,
-        _ => Form::Diagram(Seat::ALL.into()),
-    };
-    if boards.settings.seed.is_none() && !matches!(form, Form::Diagram(_) | Form::Json) {
+    // Without the flag, the script's print action decides.
+    let mut seats = Seat::ALL.to_vec();
+    match boards.settings.print.clone().filter(|_| format.is_none()) {
+        Some(Print::Diagram(shown)) => seats = shown,
+        Some(Print::OneLine) => out.format = Format::Oneline,
+        Some(Print::Pbn) => out.format = Format::Pbn,
+        _ => {}
+    }
+    if boards.settings.seed.is_none() && !matches!(out.format, Format::Text | Format::Json) {
         tell("note", format_args!("the seed is {}", boards.seed));
     }
     let (title, seed) = (boards.settings.title.clone(), boards.seed);
-    let mut writer = Writer { form, title: title.as_deref(), seed, boards: 0, out };
+    let mut writer = Writer { seats, title: title.as_deref(), seed, boards: 0, out };
     let dealt = deal(&mut boards, &mut writer, &meter);
     meter.clear();
     // The boards that were found are a whole file, however the search ended.
-    if dealt.is_ok() || writer.boards > 0 {
-        writer.finish()?;
+    if writer.boards > 0 && out.format == Format::Json {
+        out.text("]}\n")?;
     }
     dealt
 }
@@ -114,7 +102,8 @@ fn deal(boards: &mut Boards, writer: &mut Writer, meter: &Meter) -> Result<()> {
 }
 
 struct Writer<'a> {
-    form: Form,
+    /// The hands that a diagram shows.
+    seats: Vec<Seat>,
     title: Option<&'a str>,
     seed: u64,
     /// How many have been written.
@@ -129,57 +118,38 @@ impl Writer<'_> {
             self.begin(title)?;
         }
         self.boards += 1;
-        match &self.form {
-            Form::Diagram(seats) => self.out.styled(&format!("\n{}", board.diagram(seats))),
-            Form::OneLine => self.out.styled(&board.one_line()),
+        match self.out.format {
+            Format::Oneline => self.out.styled(&board.one_line()),
             // Its lines end with a carriage return, and it escapes the title itself.
-            Form::Pbn => self.out.styled(&board.pbn(title)),
-            Form::Lin => self.out.styled(&board.lin()),
-            Form::Json => self.out.styled(&format!(
-                "{}{}",
-                if self.boards == 1 { "" } else { "," },
-                json!(board)
-            )),
-            Form::Csv => {
+            Format::Pbn => self.out.styled(&board.pbn(title)),
+            Format::Lin => self.out.styled(&board.lin()),
+            Format::Json if self.boards == 1 => self.out.styled(&json!(board).to_string()),
+            Format::Json => self.out.styled(&format!(",{}", json!(board))),
+            Format::Csv => {
                 let mut cells = row![board.number, board.dealer, board.vulnerable];
                 cells.extend(Seat::ALL.map(|seat| board.deal.hand(seat)));
-                cells.push(inert(
-                    title
-                        .filter(|title| self.boards == 1 || title.len() <= MAX_REPEATED_TITLE_BYTES)
-                        .unwrap_or_default(),
-                ));
+                let is_shown =
+                    |title: &&str| self.boards == 1 || title.len() <= MAX_REPEATED_TITLE_BYTES;
+                cells.push(inert(title.filter(is_shown).unwrap_or_default()));
                 self.out.csv([cells])
             }
+            _ => self.out.styled(&format!("\n{}", board.diagram(&self.seats))),
         }
     }
 
     fn begin(&mut self, title: Option<&str>) -> Result<()> {
-        match self.form {
-            Form::Diagram(_) => {
+        let (out, seed) = (&mut *self.out, self.seed);
+        match out.format {
+            Format::Text => {
                 let title = title.map_or(String::new(), |title| one_line(title) + "\n");
-                self.out.text(&format!("{title}Seed {}\n", self.seed))
+                out.text(&format!("{title}Seed {seed}\n"))
             }
-            Form::Pbn => self.out.styled(&Board::pbn_header(title)),
-            Form::Json => self.out.text(&format!(
-                "{{\"seed\":\"{}\",\"title\":{},\"boards\":[",
-                self.seed,
-                json!(title)
-            )),
-            Form::Csv => self.out.csv([row![
-                "number",
-                "dealer",
-                "vulnerable",
-                "north",
-                "east",
-                "south",
-                "west",
-                "title"
-            ]]),
-            Form::OneLine | Form::Lin => Ok(()),
+            Format::Pbn => out.styled(&Board::pbn_header(title)),
+            Format::Json => {
+                out.text(&format!("{{\"seed\":\"{seed}\",\"title\":{},\"boards\":[", json!(title)))
+            }
+            Format::Csv => out.text("number,dealer,vulnerable,north,east,south,west,title\n"),
+            _ => Ok(()),
         }
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        if matches!(self.form, Form::Json) { self.out.text("]}\n") } else { Ok(()) }
     }
 }

@@ -59,7 +59,6 @@ pub fn run(args: Args, out: &mut Output) -> Result<u8> {
     let checked = &verdicts[places.clone()];
     verdicts::warn(&boards, &verdicts, places.clone());
     let printed = match out.format {
-        Format::Text => verdicts::print(&boards, &verdicts, claimed, out),
         Format::Json => out.json_list(
             &[("winners", json!(Winners::among(checked)))],
             "boards",
@@ -70,6 +69,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<u8> {
             let rows = places.map(|place| csv(place + 1, &verdicts[place]));
             out.csv([header.split(',').map_into().collect()].into_iter().chain(rows))
         }
+        _ => verdicts::print(&boards, &verdicts, claimed, out),
     };
     if exit_status && !checked.iter().any(|verdict| verdict.bingo) {
         // Even if nobody read the output.

@@ -48,9 +48,9 @@ fn whole_number(text: &str) -> std::result::Result<BigUint, &'static str> {
     text.replace(',', "").parse().map_err(|_| "write a whole number, from 0")
 }
 
-pub fn run(args: Args, out: &mut Output, as_page: bool) -> Result<()> {
+pub fn run(args: Args, out: &mut Output) -> Result<()> {
     let Args { game, count, seed, index, strips, distinct, title, per_page, rules } = args;
-    if !as_page && (title.is_some() || per_page.is_some()) {
+    if out.format != Format::Html && (title.is_some() || per_page.is_some()) {
         return Err(Failure::input("--title and --per-page are for printing; add --format html"));
     }
     let (game, count, seed, rules) =
@@ -68,8 +68,7 @@ pub fn run(args: Args, out: &mut Output, as_page: bool) -> Result<()> {
     });
     let made = Meter::default().ask(request, Options::default())?;
     match out.format {
-        _ if as_page => made.html(|page| out.styled(page)),
-        Format::Text => made.text(|text| out.text(text)),
+        Format::Html => made.html(|page| out.styled(page)),
         Format::Json => {
             made.sheets()?.process_results(|sheets| json(&made, strips, sheets, out))?
         }
@@ -79,6 +78,7 @@ pub fn run(args: Args, out: &mut Output, as_page: bool) -> Result<()> {
             }
             csv(&made, strips, sheets, out)
         })?,
+        _ => made.text(|text| out.text(text)),
     }
 }
 
@@ -124,11 +124,7 @@ fn csv(
             (1..).zip(&ticket.rows).map(move |(row, cells)| {
                 let mut line = row![number, ticket.index, row];
                 line.splice(1..1, strips.then(|| format!("{place}")));
-                line.extend(
-                    cells
-                        .iter()
-                        .map(|cell| cell.map_or(gap.to_owned(), |number| number.to_string())),
-                );
+                line.extend(cells.iter().map(|cell| cell.map_or(gap.into(), |n| n.to_string())));
                 line
             })
         });

@@ -25,19 +25,16 @@ pub(super) struct Suit {
 }
 
 impl Deck {
+    #[doc(hidden)]
+    pub fn new(hands: &[u32], suits: &[u32], unique: &[u32]) -> Result<Self, Error> {
+        Self::checked(hands, suits, unique).map_err(Problem::into_error)
+    }
+
     /// Hands and suits of these sizes. `unique` is how many cards are told apart: one number for
     /// every suit, or one for each. Cards left over form an undealt pile.
     ///
     /// # Errors
     /// If the rules contradict themselves, or pass 64 hands, 128 suits or 100,000 cards.
-    pub fn new(hands: &[u32], suits: &[u32], unique: &[u32]) -> Result<Self, Error> {
-        Self::checked(hands, suits, unique).map_err(Problem::into_error)
-    }
-
-    /// As [`Self::new`], with errors that carry data.
-    ///
-    /// # Errors
-    /// The same.
     pub fn checked(hands: &[u32], suits: &[u32], unique: &[u32]) -> Result<Self> {
         if hands.is_empty() || suits.is_empty() {
             fail!(Input, "a deal needs at least one hand and one suit");

@@ -19,20 +19,17 @@ use crate::watch::{Stopped, Watch};
 /// products with limbs of this width sum to well within an `i128`.
 const LIMB_BITS: u32 = 56;
 
-pub(super) fn estimate<'a>(decks: &[Deck]) -> CostedWork<'a> {
+pub(super) fn prepare<'a>(decks: &[Deck]) -> CostedWork<'a> {
     let shapes: Vec<_> = decks.iter().map(Shape::of).collect();
-    let cost = shapes.iter().map(Shape::cost).reduce(|a, b| Cost {
-        serial_seconds: a.serial_seconds + b.serial_seconds,
-        bytes: a.bytes.max(b.bytes),
-        ..a
+    let cost = shapes.iter().map(Shape::cost).reduce(|a, b| {
+        Cost::serial(0.0, a.serial_seconds + b.serial_seconds, a.bytes.max(b.bytes))
     });
     CostedWork::direct(cost.unwrap_or_default(), move |watch| {
         let coefficient = |(done, shape)| {
             Ok(Layers::new(shape).raise_to_the_top(&watch.part(done, shapes.len()))?.into())
         };
-        Ok(Tally::unvisited(
-            shapes.iter().enumerate().map(coefficient).collect::<Result<_, Stopped>>()?,
-        ))
+        let sums = shapes.iter().enumerate().map(coefficient);
+        Ok(Tally::unvisited(sums.collect::<Result<_, Stopped>>()?))
     })
 }
 
@@ -81,11 +78,8 @@ impl Shape {
         let unique = f64::from(self.unique);
         let terms = (alike * subsets + unique * distinct) / (alike + unique).max(1.0);
         let limbs = self.limbs() as f64;
-        Cost {
-            serial_seconds: coefficients * (terms * (3e-9 + limbs * 6e-10) + hands * 4e-9),
-            bytes: per_layer * (self.reach() + 1) as f64 * limbs * 8.0,
-            ..Cost::default()
-        }
+        let seconds = coefficients * (terms * (3e-9 + limbs * 6e-10) + hands * 4e-9);
+        Cost::serial(0.0, seconds, per_layer * (self.reach() + 1) as f64 * limbs * 8.0)
     }
 }
 

@@ -1,10 +1,8 @@
 //! Lists the half-products of some suits, for given numbers of cards in each hand.
 
-use std::{
-    ops::Range,
-    sync::{Arc, PoisonError, RwLock},
-};
+use std::{ops::Range, sync::Arc};
 
+use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
 use super::weights::{START, State, WeightTable};
@@ -44,7 +42,7 @@ impl<W: Weight> Half<W> {
         }
         let mut room = JoinKey::from(room);
         room.sort_unstable();
-        if let Some(&count) = self.memo.read().unwrap_or_else(PoisonError::into_inner).get(&room) {
+        if let Some(&count) = self.memo.read().get(&room) {
             return Ok(count);
         }
         let count = if suits_left == 2 {
@@ -57,7 +55,7 @@ impl<W: Weight> Half<W> {
             };
             Compositions::new(&room, cards).try_fold(0, add_rest)?
         };
-        let mut memo = self.memo.write().unwrap_or_else(PoisonError::into_inner);
+        let mut memo = self.memo.write();
         if memo.len() * (room.len() + 8) > MEMO_NUMBERS {
             memo.clear();
         }

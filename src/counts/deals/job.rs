@@ -12,7 +12,7 @@ use super::deck::Deck;
 use super::{formula, join, reference};
 use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
-use crate::json::{PlainCount, as_text};
+use crate::json::{AsText, PlainCount};
 use crate::watch::Watch;
 
 const MAX_TABLE_ROWS: u32 = 256;
@@ -30,24 +30,21 @@ pub struct TableRow {
     /// The cards told apart in each suit; in a shorter suit, all of them.
     pub unique: u32,
     /// The deals.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     #[ts(as = "String")]
     pub count: BigUint,
 }
 
 impl UniqueSeries {
-    /// The table for hands and suits of these sizes.
-    ///
-    /// # Errors
-    /// As for [`Deck::new`], or if a suit has more than 255 cards.
+    #[doc(hidden)]
     pub fn new(hands: &[u32], suits: &[u32]) -> Result<Self, Error> {
         Self::checked(hands, suits).map_err(Problem::into_error)
     }
 
-    /// As [`Self::new`], with errors that carry data.
+    /// The table for hands and suits of these sizes.
     ///
     /// # Errors
-    /// The same.
+    /// As for [`Deck::checked`], or if a suit has more than 255 cards.
     pub fn checked(hands: &[u32], suits: &[u32]) -> Result<Self> {
         let deck = |unique: u32| {
             Deck::checked(hands, suits, &suits.iter().map(|&cards| unique.min(cards)).collect_vec())
@@ -87,10 +84,6 @@ impl Countable for Deck {
         json!({ "hands": self.hands(), "suits": self.suits(), "unique": self.unique() })
     }
 
-    fn bins(&self) -> usize {
-        1
-    }
-
     fn methods(&self) -> &'static [Method] {
         match self.transposed() {
             Some(_) => &[Method::JOIN, Method::TRANSPOSED, Method::REFERENCE, Method::FORMULA],
@@ -98,16 +91,16 @@ impl Countable for Deck {
         }
     }
 
-    fn estimate(&self, method: Method, _: &Watch) -> Result<CostedWork<'_>> {
+    fn prepare(&self, method: Method, _: f64, _: &Watch) -> Result<CostedWork<'_>> {
         let (own, transposed) = (slice::from_ref(self), self.transposed().map(|deck| [deck]));
-        let either_way = |estimate: fn(&[Deck]) -> CostedWork<'static>| {
-            estimate(own).or_quicker(transposed.as_ref().map(|deck| estimate(deck)))
+        let either_way = |prepare: fn(&[Deck]) -> CostedWork<'static>| {
+            prepare(own).or_quicker(transposed.as_ref().map(|deck| prepare(deck)))
         };
         match (method, &transposed) {
-            (Method::REFERENCE, _) => Ok(either_way(reference::estimate)),
-            (Method::FORMULA, _) => Ok(either_way(formula::estimate)),
-            (Method::TRANSPOSED, Some(transposed)) => join::estimate(transposed),
-            _ => join::estimate(own),
+            (Method::REFERENCE, _) => Ok(either_way(reference::prepare)),
+            (Method::FORMULA, _) => Ok(either_way(formula::prepare)),
+            (Method::TRANSPOSED, Some(transposed)) => join::prepare(transposed),
+            _ => join::prepare(own),
         }
     }
 }
@@ -146,15 +139,11 @@ impl Countable for UniqueSeries {
         self.rows.len()
     }
 
-    fn methods(&self) -> &'static [Method] {
-        &[Method::JOIN, Method::REFERENCE, Method::FORMULA]
-    }
-
-    fn estimate(&self, method: Method, _: &Watch) -> Result<CostedWork<'_>> {
+    fn prepare(&self, method: Method, _: f64, _: &Watch) -> Result<CostedWork<'_>> {
         match method {
-            Method::REFERENCE => Ok(reference::estimate(&self.rows)),
-            Method::FORMULA => Ok(formula::estimate(&self.rows)),
-            _ => join::estimate(&self.rows),
+            Method::REFERENCE => Ok(reference::prepare(&self.rows)),
+            Method::FORMULA => Ok(formula::prepare(&self.rows)),
+            _ => join::prepare(&self.rows),
         }
     }
 }

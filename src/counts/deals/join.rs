@@ -4,7 +4,7 @@
 //! ways to take it are joined with the second half's ways to take the rest. Each dealprint is one
 //! such pair, and listing the halves costs about the square root of visiting them.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -15,7 +15,9 @@ use super::deck::{Deck, Suit};
 use super::halves::Half;
 use super::rough;
 use super::weights::{self, WeightTable};
-use crate::engine::count::{Cost, CostedWork, JoinKey, ListJoins, Section, list_name};
+use crate::engine::count::{
+    Cost, CostedWork, JoinKey, ListJoins, Ranks, Section, Tiling, list_name,
+};
 use crate::engine::frozen::join_v1::tile_side;
 use crate::engine::kernel::{
     Block, Kernel, List, Segment, Weight, Width, multiply, with_weight_type,
@@ -25,7 +27,7 @@ use crate::math::{Compositions, binomial, count_compositions, next_composition};
 use crate::watch::{Stopped, Watch};
 
 /// A section for each deck. The decks differ only in their unique cards.
-pub(super) fn estimate<'a>(decks: &[Deck]) -> Result<CostedWork<'a>> {
+pub(super) fn prepare<'a>(decks: &[Deck]) -> Result<CostedWork<'a>> {
     let splits: Vec<_> = decks.iter().map(Split::new).try_collect()?;
     let sizes = splits[0].sizes();
     let cost = splits.iter().map(|split| split.cost(&sizes)).sum();
@@ -185,13 +187,7 @@ impl<W: Weight> ListJoins for Dealprints<W> {
         list_name(half, &self.sorted_room(join, side), self.hands[0])
     }
 
-    fn list(
-        &self,
-        join: &[u32],
-        side: usize,
-        ranks: &Range<u128>,
-        _: &Watch,
-    ) -> Result<List, Stopped> {
+    fn list(&self, join: &[u32], side: usize, ranks: &Ranks, _: &Watch) -> Result<List, Stopped> {
         let mut list = List::default();
         list.push_limbs(0, &self.halves[side].products(&self.sorted_room(join, side), ranks));
         Ok(list)
@@ -201,19 +197,7 @@ impl<W: Weight> ListJoins for Dealprints<W> {
         multiply(sides, |_, _| self.bin, blocks);
     }
 
-    fn tile_side(&self) -> u64 {
-        tile_side(self.width.bits)
-    }
-
-    fn steps_per_pair(&self) -> u64 {
-        self.width.limbs().pow(2)
-    }
-
-    fn most_words(&self, entries: u64) -> u64 {
-        self.width.most_words(entries, 1)
-    }
-
-    fn most_blocks(&self) -> u64 {
-        self.width.limbs().pow(2)
+    fn tiling(&self) -> Tiling {
+        Tiling::of_products(self.width, 1)
     }
 }

@@ -8,7 +8,7 @@ use super::deck::Deck;
 use super::rough;
 use super::weights::{self, START, WeightTable};
 use crate::error::{Error, Result, fail};
-use crate::json::as_text;
+use crate::json::AsText;
 use crate::math::multinomial;
 use crate::watch::{Stopped, Watch};
 
@@ -34,13 +34,13 @@ pub struct HonourSplit {
     /// The numbers of unique cards, descending.
     pub pattern: Vec<u32>,
     /// The ways to choose the cards, once it is known which hand gets how many.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     pub combinations: BigUint,
     /// The ways to say which hand gets how many, among those that the hands have room for.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     pub permutations: BigUint,
     /// Their product.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     pub count: BigUint,
 }
 
@@ -51,7 +51,7 @@ pub struct SuitPattern {
     /// The lengths, descending.
     pub pattern: Vec<u32>,
     /// The ways to place the unique cards within them.
-    #[serde(rename = "count", serialize_with = "as_text")]
+    #[serde(rename = "count", with = "AsText")]
     pub weight: BigUint,
 }
 

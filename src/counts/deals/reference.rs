@@ -8,7 +8,7 @@ use crate::engine::count::{Cost, CostedWork, Tally};
 use crate::math::{Exact, count_compositions};
 use crate::watch::{Stopped, Watch};
 
-pub(super) fn estimate<'a>(decks: &[Deck]) -> CostedWork<'a> {
+pub(super) fn prepare<'a>(decks: &[Deck]) -> CostedWork<'a> {
     let hands = decks[0].hands_and_pile();
     let layouts = rough::tables(&hands, decks[0].suits());
     let cost = |deck: &Deck| {
@@ -18,13 +18,9 @@ pub(super) fn estimate<'a>(decks: &[Deck]) -> CostedWork<'a> {
                 * f64::from(suit.unique + 1).powi(2)
                 * (5e-8 + 1e-10 * f64::from(suit.unique));
             let bytes = lengths * (32.0 + f64::from(suit.unique) / 8.0) / decks.len() as f64;
-            Cost { serial_seconds, bytes, ..Cost::default() }
+            Cost::serial(0.0, serial_seconds, bytes)
         };
-        let visiting = Cost {
-            layouts,
-            serial_seconds: layouts * 5e-9 * hands.len() as f64,
-            ..Cost::default()
-        };
+        let visiting = Cost::serial(layouts, layouts * 5e-9 * hands.len() as f64, 0.0);
         deck.each_suit().map(weighing).chain([visiting]).sum::<Cost>()
     };
     let (cost, decks) = (decks.iter().map(cost).sum(), decks.to_vec());
@@ -32,20 +28,12 @@ pub(super) fn estimate<'a>(decks: &[Deck]) -> CostedWork<'a> {
         let mut tally = Tally::zero(0);
         for (done, deck) in decks.iter().enumerate() {
             let watch = &watch.part(done, decks.len());
-            let splits = |suit: Suit| {
-                Ok((
-                    suit.cards,
-                    Splits::new(&hands, suit.cards, suit.unique, &mut Vec::new(), watch)?,
-                ))
+            let splits = |Suit { cards, unique }| {
+                Ok((cards, Splits::new(&hands, cards, unique, &mut Vec::new(), watch)?))
             };
             let suits = deck.each_suit().map(splits).collect::<Result<Vec<_>, Stopped>>()?;
-            let mut walk = DealprintWalk {
-                room: hands.clone(),
-                total: Exact::ZERO,
-                visited: 0,
-                layouts,
-                watch,
-            };
+            let (room, total) = (hands.clone(), Exact::ZERO);
+            let mut walk = DealprintWalk { room, total, visited: 0, layouts, watch };
             walk.deal(&suits, &Exact::ONE)?;
             tally.sums.push(walk.total.into());
             tally.visited += walk.visited;

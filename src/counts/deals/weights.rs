@@ -115,9 +115,6 @@ pub(super) fn cost(hands: &[u32], suit: Suit) -> Cost {
     let row = f64::from(suit.unique + 1);
     let number_bytes = 40.0 + row * (hands.len() as f64).log2() / 8.0;
     let terms = if hands.len() == 2 { 1.0 } else { 1.0 + row / 8.0 };
-    Cost {
-        serial_seconds: (states * terms + row) * row * (1e-7 + number_bytes * 1e-9),
-        bytes: (states + row / 2.0) * row * number_bytes,
-        ..Cost::default()
-    }
+    let seconds = (states * terms + row) * row * (1e-7 + number_bytes * 1e-9);
+    Cost::serial(0.0, seconds, (states + row / 2.0) * row * number_bytes)
 }

@@ -15,7 +15,7 @@ use crate::watch::{Stopped, Watch};
 /// For each need from 0 up, the rows that have it.
 type Needs = Vec<u8>;
 
-pub(super) fn estimate(rules: &Rules) -> CostedWork<'_> {
+pub(super) fn prepare(rules: &Rules) -> CostedWork<'_> {
     CostedWork::direct(cost(rules), |watch| {
         Ok(Tally::unvisited(fold(rules, watch)?.into_iter().map_into().collect()))
     })

@@ -9,7 +9,7 @@ use super::rules::Rules;
 use super::{formula, join, reference};
 use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
 use crate::error::Result;
-use crate::json::{as_text, decimals};
+use crate::json::{AsText, AsTexts};
 use crate::watch::Watch;
 
 /// How many tickets there are.
@@ -17,23 +17,23 @@ use crate::watch::Watch;
 #[non_exhaustive]
 pub struct Counts {
     /// All tickets.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     #[ts(as = "String")]
     pub count: BigUint,
     /// The layouts that at least one ticket has.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     #[ts(as = "String")]
     pub layouts: BigUint,
     /// The tickets with no full column, with one, and so on. A full column has a number in every row.
-    #[serde(serialize_with = "decimals")]
+    #[serde(with = "AsTexts")]
     #[ts(as = "Vec<String>")]
     pub by_full_columns: Vec<BigUint>,
     /// The tickets with exactly one full column.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     #[ts(as = "String")]
     pub exactly_one_full: BigUint,
     /// The tickets with at least one.
-    #[serde(serialize_with = "as_text")]
+    #[serde(with = "AsText")]
     #[ts(as = "String")]
     pub any_full: BigUint,
 }
@@ -52,15 +52,11 @@ impl Countable for Rules {
         self.sums()
     }
 
-    fn methods(&self) -> &'static [Method] {
-        &[Method::JOIN, Method::REFERENCE, Method::FORMULA]
-    }
-
-    fn estimate(&self, method: Method, _: &Watch) -> Result<CostedWork<'_>> {
+    fn prepare(&self, method: Method, _: f64, _: &Watch) -> Result<CostedWork<'_>> {
         match method {
-            Method::REFERENCE => Ok(reference::estimate(self)),
-            Method::FORMULA => Ok(formula::estimate(self)),
-            _ => join::estimate(self),
+            Method::REFERENCE => Ok(reference::prepare(self)),
+            Method::FORMULA => Ok(formula::prepare(self)),
+            _ => join::prepare(self),
         }
     }
 }

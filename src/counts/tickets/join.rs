@@ -10,7 +10,9 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
 use super::rules::Rules;
-use crate::engine::count::{Cost, CostedWork, JoinKey, ListJoins, Section, list_name};
+use crate::engine::count::{
+    Cost, CostedWork, JoinKey, ListJoins, Ranks, Section, Tiling, list_name,
+};
 use crate::engine::frozen::join_v1::tile_side;
 use crate::engine::kernel::{
     Block, Kernel, Label, List, Segment, Subtotal, Weight, Width, multiply, with_weight_type,
@@ -22,7 +24,7 @@ use crate::watch::{Stopped, Watch};
 /// The bin of the valid layouts. Blocks of invalid ones, which add nothing, are labelled with it.
 const LAYOUTS: u32 = 0;
 
-pub(super) fn estimate(rules: &Rules) -> Result<CostedWork<'_>> {
+pub(super) fn prepare(rules: &Rules) -> Result<CostedWork<'_>> {
     let ways = rules.columns().iter().map(|&size| rules.ways_by_fill(size)).collect_vec();
     let cut = ways.len() / 2;
     let bits = |half: &[Vec<BigUint>]| {
@@ -88,7 +90,7 @@ impl<W: Weight> Half<W> {
 
     /// The products of the half-layouts of these ranks, by class: 0 for those that are invalid, and
     /// for the others one more than their full columns.
-    fn products(&self, room: &[u32], ranks: &Range<u128>) -> Vec<Vec<W>> {
+    fn products(&self, room: &[u32], ranks: &Ranks) -> Vec<Vec<W>> {
         let mut patterns = Subsets::at(self.choices(room), ranks.start);
         let filled =
             |column| patterns.masks().iter().filter(|&mask| mask >> column & 1 == 1).count();
@@ -131,11 +133,6 @@ impl<W> Layouts<W> {
     fn on_the_left(&self) -> Range<u32> {
         on_the_left(&self.rules, self.halves[0].ways.len())
     }
-
-    /// No list has more classes than this.
-    fn classes(&self) -> u64 {
-        2 + u64::from(self.rules.per_row()).min(self.halves[1].ways.len() as u64)
-    }
 }
 
 impl<W: Weight> ListJoins for Layouts<W> {
@@ -159,13 +156,7 @@ impl<W: Weight> ListJoins for Layouts<W> {
         list_name(side, &self.sorted_room(join, side), self.rules.per_row())
     }
 
-    fn list(
-        &self,
-        join: &[u32],
-        side: usize,
-        ranks: &Range<u128>,
-        _: &Watch,
-    ) -> Result<List, Stopped> {
+    fn list(&self, join: &[u32], side: usize, ranks: &Ranks, _: &Watch) -> Result<List, Stopped> {
         let (mut list, classes) =
             (List::default(), self.halves[side].products(&self.sorted_room(join, side), ranks));
         (0..).zip(&classes).for_each(|(class, products)| list.push_limbs(class, products));
@@ -176,20 +167,9 @@ impl<W: Weight> ListJoins for Layouts<W> {
         multiply(sides, |a, b| if a == 0 || b == 0 { LAYOUTS } else { a + b - 1 }, blocks);
     }
 
-    fn tile_side(&self) -> u64 {
-        tile_side(self.width.bits)
-    }
-
-    fn steps_per_pair(&self) -> u64 {
-        self.width.limbs().pow(2)
-    }
-
-    fn most_words(&self, entries: u64) -> u64 {
-        self.width.most_words(entries, self.classes())
-    }
-
-    fn most_blocks(&self) -> u64 {
-        (self.classes() * self.width.limbs()).pow(2)
+    fn tiling(&self) -> Tiling {
+        let most_full_columns = self.halves[1].ways.len().min(self.rules.per_row() as usize);
+        Tiling::of_products(self.width, 2 + most_full_columns as u64)
     }
 
     fn credit(&self, label: Label, found: Subtotal, sums: &mut [BigInt]) {

@@ -9,16 +9,12 @@ use crate::engine::count::{Cost, CostedWork, Tally};
 use crate::math::{Exact, rough_binomial};
 use crate::watch::{Stopped, Watch};
 
-pub(super) fn estimate(rules: &Rules) -> CostedWork<'_> {
+pub(super) fn prepare(rules: &Rules) -> CostedWork<'_> {
     let (columns, per_row) = (rules.columns().len(), rules.per_row() as usize);
     let patterns = rough_binomial(columns as f64, per_row as f64);
     let layouts = patterns.powi(rules.rows() as i32);
-    let cost = Cost {
-        layouts,
-        serial_seconds: layouts * 3e-9 * columns as f64,
-        bytes: patterns * (40.0 + 8.0 * per_row as f64),
-        ..Cost::default()
-    };
+    let bytes = patterns * (40.0 + 8.0 * per_row as f64);
+    let cost = Cost::serial(layouts, layouts * 3e-9 * columns as f64, bytes);
     CostedWork::direct(cost, move |watch| {
         let ways = |&size: &u32| {
             (0..=rules.rows())

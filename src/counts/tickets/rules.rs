@@ -31,11 +31,7 @@ impl Default for Rules {
 }
 
 impl Rules {
-    /// Tickets of `rows` rows with `per_row` numbers each. `columns` says how many numbers each
-    /// column draws on, from 1 upwards, and `fill` how many a column may hold.
-    ///
-    /// # Errors
-    /// If the rules contradict themselves, or pass 32 rows or 64 columns.
+    #[doc(hidden)]
     pub fn new(
         rows: u32,
         per_row: u32,
@@ -45,10 +41,11 @@ impl Rules {
         Self::checked(rows, per_row, columns, fill).map_err(Problem::into_error)
     }
 
-    /// As [`Self::new`], with errors that carry data.
+    /// Tickets of `rows` rows with `per_row` numbers each. `columns` says how many numbers each
+    /// column draws on, from 1 upwards, and `fill` how many a column may hold.
     ///
     /// # Errors
-    /// The same.
+    /// If the rules contradict themselves, or pass 32 rows or 64 columns.
     pub fn checked(
         rows: u32,
         per_row: u32,

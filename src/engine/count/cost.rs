@@ -49,6 +49,11 @@ impl std::iter::Sum for Cost {
 }
 
 impl Cost {
+    /// For a method that works on one thread.
+    pub(crate) fn serial(layouts: f64, serial_seconds: f64, bytes: f64) -> Self {
+        Self { layouts, serial_seconds, bytes, ..Self::default() }
+    }
+
     pub(crate) fn seconds(&self, steps_per_second: f64, threads: usize, shards: u64) -> f64 {
         let shared = self.steps / steps_per_second + self.shared_seconds / threads as f64;
         let seconds = self.serial_seconds + shared / shards as f64;

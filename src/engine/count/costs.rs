@@ -28,23 +28,13 @@ struct Known<'a> {
     plan: Option<Arc<Plan>>,
 }
 
-impl<'a> Known<'a> {
-    fn new(method: Method, estimate: Result<CostedWork<'a>>) -> Self {
-        let (cost, work) = match estimate {
-            Ok(estimate) => (Ok(estimate.cost), Some(estimate.work)),
-            Err(problem) => (Err(problem), None),
-        };
-        Self { method, cost, work, plan: None }
-    }
-}
-
 impl<'a> Costs<'a> {
     pub(crate) fn new(job: &'a dyn Countable, watch: &'a Watch) -> Self {
         Self { job, watch, known: Vec::new() }
     }
 
     pub(crate) fn cost(&mut self, method: Method) -> Result<Cost> {
-        self.of(method).cost.clone()
+        self.known(method).cost.clone()
     }
 
     /// The quickest of these methods, by figures that are the same on every machine.
@@ -71,17 +61,8 @@ impl<'a> Costs<'a> {
 
     /// Infinite if the method cannot do the job, or cannot tell within `most_seconds`.
     fn seconds(&mut self, method: Method, most_seconds: f64) -> f64 {
-        if most_seconds.is_finite() && !self.known.iter().any(|known| known.method == method) {
-            match self.job.estimate_within(
-                method,
-                most_seconds,
-                &self.watch.begin(Stage::Estimating),
-            ) {
-                Ok(estimate) => self.known.push(Known::new(method, Ok(estimate))),
-                Err(_) => return f64::INFINITY,
-            }
-        }
-        self.cost(method).map_or(f64::INFINITY, |cost| cost.rank())
+        let known = self.of(method, most_seconds);
+        known.and_then(|known| known.cost.as_ref().ok()).map_or(f64::INFINITY, Cost::rank)
     }
 
     /// Says what part of the job makes it too large, if that is why it is refused.
@@ -95,7 +76,7 @@ impl<'a> Costs<'a> {
 
     pub(crate) fn plan(&mut self, method: Method) -> Result<Arc<Plan>> {
         let (watch, cost) = (self.watch, self.cost(method)?);
-        let known = self.of(method);
+        let known = self.known(method);
         if let Some(Work::Planned(build)) = known.work.take() {
             let sections = build(&watch.begin(Stage::Tabulating))?;
             known.plan = Some(Arc::new(Plan::measure(
@@ -109,19 +90,30 @@ impl<'a> Costs<'a> {
 
     /// Counts by a method that has no plan.
     pub(crate) fn count(&mut self, method: Method) -> Result<Tally> {
-        match self.job.estimate(method, self.watch)?.work {
+        match self.job.prepare(method, f64::INFINITY, self.watch)?.work {
             Work::Direct(count) => count(&self.watch.begin(Stage::Counting)),
             Work::Planned(_) => unreachable!("a method with a backend of its own has no plan"),
         }
     }
 
-    fn of(&mut self, method: Method) -> &mut Known<'a> {
-        let place =
-            self.known.iter().position(|known| known.method == method).unwrap_or_else(|| {
-                let estimate = self.job.estimate(method, &self.watch.begin(Stage::Estimating));
-                self.known.push(Known::new(method, estimate));
-                self.known.len() - 1
-            });
-        &mut self.known[place]
+    fn known(&mut self, method: Method) -> &mut Known<'a> {
+        self.of(method, f64::INFINITY).expect("without a limit, even a failure is kept")
+    }
+
+    /// `None` if it fails within a limit on time, since it may not with more.
+    fn of(&mut self, method: Method, most_seconds: f64) -> Option<&mut Known<'a>> {
+        if !self.known.iter().any(|known| known.method == method) {
+            let (cost, work) = match self.job.prepare(
+                method,
+                most_seconds,
+                &self.watch.begin(Stage::Estimating),
+            ) {
+                Ok(CostedWork { cost, work }) => (Ok(cost), Some(work)),
+                Err(_) if most_seconds.is_finite() => return None,
+                Err(problem) => (Err(problem), None),
+            };
+            self.known.push(Known { method, cost, work, plan: None });
+        }
+        self.known.iter_mut().find(|known| known.method == method)
     }
 }

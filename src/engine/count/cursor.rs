@@ -22,17 +22,17 @@ impl Cursor {
         plan: &Arc<Plan>,
         range: Range<u128>,
         allowance: Allowance,
-        mut has_list: Option<HasList>,
+        mut has_list: HasList,
     ) -> Lease {
         let mut join = plan.join_at(range.start, self.join.take());
         let mut lease = Lease::empty(Arc::clone(plan), join.section, range.start);
-        let (section, mut position) = (&plan.sections[join.section], range.start);
+        let (side, mut position) = (lease.section().tiling().side, range.start);
         while position < range.end && (lease.tiles.is_empty() || lease.is_within(allowance)) {
             join = plan.join_at(position, Some(join));
             if join.section != lease.section {
                 break;
             }
-            let ([rows, columns], into_row) = locate(&join, section.tile_side().into(), position);
+            let ([rows, columns], into_row) = locate(&join, side.into(), position);
             let width = columns.end - columns.start;
             if into_row > 0 {
                 position += width - into_row;
@@ -73,7 +73,7 @@ mod tests {
     use itertools::{Itertools, iproduct};
 
     use super::*;
-    use crate::engine::count::{JoinKey, ListJoins, Section, Tile, Watch};
+    use crate::engine::count::{JoinKey, ListJoins, Section, Tile, Tiling, Watch};
     use crate::engine::kernel::{Block, Kernel, List, Segment};
     use crate::watch::Stopped;
 
@@ -100,14 +100,8 @@ mod tests {
             Ok(List::default())
         }
         fn pair(&self, _: &[u32], _: [&[Segment]; 2], _: &mut Vec<Block>) {}
-        fn tile_side(&self) -> u64 {
-            4
-        }
-        fn most_words(&self, entries: u64) -> u64 {
-            entries
-        }
-        fn most_blocks(&self) -> u64 {
-            1
+        fn tiling(&self) -> Tiling {
+            Tiling::of(self.kernel(), 4)
         }
     }
 

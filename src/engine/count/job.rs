@@ -18,41 +18,45 @@ pub trait Job: Answering {
     const KIND: &'static str;
 }
 
-/// Gives [`Job::KIND`] to code that has a job only as a [`Countable`].
-pub(crate) trait Named {
+/// What follows from being a [`Job`], for code that has one only as a [`Countable`].
+pub(crate) trait Erased {
     fn kind(&self) -> &'static str;
+
+    /// What [`settle`] gives, in JSON.
+    fn answer_json(&self, sums: &[BigInt], is_whole: bool) -> Result<Value>;
 }
 
-impl<J: Job> Named for J {
+impl<J: Job> Erased for J {
     fn kind(&self) -> &'static str {
         J::KIND
+    }
+
+    fn answer_json(&self, sums: &[BigInt], is_whole: bool) -> Result<Value> {
+        Ok(serde_json::json!(
+            self.json(&settle(self, sums, is_whole, &Watch::default())?, is_whole)
+        ))
     }
 }
 
 /// All that is needed to find the sums of a job, whatever the type of its answer.
-pub(crate) trait Countable: Named + Sync {
+pub(crate) trait Countable: Erased + Sync {
     /// All that defines the job, as checkpoints and shards store it.
     fn rules(&self) -> Value;
 
     /// How many sums the job has.
-    fn bins(&self) -> usize;
+    fn bins(&self) -> usize {
+        1
+    }
 
     /// The methods that apply, the usual one first.
-    fn methods(&self) -> &'static [Method];
-
-    /// The cost of one of [`Self::methods`]. It fails if the job is past a limit of that method.
-    fn estimate(&self, method: Method, watch: &Watch) -> Result<CostedWork<'_>>;
-
-    /// The same, where estimating can itself take long. It may fail rather than take more than about
-    /// `most_seconds` seconds of one core; whether it does is the same on every machine.
-    fn estimate_within(
-        &self,
-        method: Method,
-        _patience: f64,
-        watch: &Watch,
-    ) -> Result<CostedWork<'_>> {
-        self.estimate(method, watch)
+    fn methods(&self) -> &'static [Method] {
+        &[Method::JOIN, Method::REFERENCE, Method::FORMULA]
     }
+
+    /// The cost of one of [`Self::methods`], and its work. It fails if the job is past a limit of that
+    /// method. If finding the cost is slow, it may also fail rather than take over `most_seconds` of one
+    /// core; whether it does is the same on every machine.
+    fn prepare(&self, method: Method, most_seconds: f64, watch: &Watch) -> Result<CostedWork<'_>>;
 
     /// Adds to a refusal what part of the job makes it too large.
     fn advise(&self, refusal: Problem, _: &Watch) -> Problem {

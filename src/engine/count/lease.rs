@@ -5,10 +5,11 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::lists::{JoinKey, ListJoins};
+use super::lists::{JoinKey, ListJoins, Ranks};
 use super::plan::Plan;
 use super::section::Section;
-use crate::engine::kernel::seats::STEPS_PER_PAIR;
+use super::tables::TableJoins;
+use crate::engine::kernel::seats::TableJoin;
 use crate::engine::kernel::{List, Subtotals};
 use crate::watch::{Stopped, Watch};
 
@@ -19,7 +20,7 @@ const STEPS_PER_ENTRY: u64 = 64;
 #[derive(Debug)]
 pub(crate) struct Tile {
     pub(crate) join: JoinKey,
-    pub(crate) ranks: [Range<u128>; 2],
+    pub(crate) ranks: [Ranks; 2],
     /// Worked out when first needed, which on `cpu` is once the count is no longer locked.
     list_ids: [OnceLock<Option<ListId>>; 2],
 }
@@ -30,11 +31,12 @@ pub(crate) struct ListId {
     /// The plan's id, and the section's place in it.
     pub(crate) section: (u64, usize),
     name: u128,
-    ranks: Range<u128>,
+    ranks: Ranks,
 }
 
-/// Says whether a device has a list already, or will have by the time that it is needed.
-pub(crate) type HasList<'a> = &'a mut dyn FnMut(&ListId) -> bool;
+/// Says whether a device has a list already, or will have by the time that it is needed. `None` if
+/// it finds that out only as it runs.
+pub(crate) type HasList<'a> = Option<&'a mut dyn FnMut(&ListId) -> bool>;
 
 impl Tile {
     pub(crate) fn entries(&self, side: usize) -> u64 {
@@ -45,9 +47,9 @@ impl Tile {
 /// Where a lease is cut off. It gets at least one tile, and passes each limit by at most one.
 #[derive(Clone, Copy)]
 pub(crate) struct Allowance {
-    /// Of the kernel and of listing together.
+    /// The work of the kernel and of making lists, together.
     pub(crate) steps: u64,
-    /// Of the lists that the device does not have yet.
+    /// The size of the lists that the device does not have yet.
     pub(crate) words: u64,
     pub(crate) blocks: u64,
 }
@@ -79,29 +81,20 @@ impl Lease {
         Self { plan, section, range: start..start, tiles: Vec::new(), pairs: 0, spent }
     }
 
-    pub(super) fn push(
-        &mut self,
-        join: JoinKey,
-        ranks: [Range<u128>; 2],
-        has_list: &mut Option<HasList>,
-    ) {
-        let tile = Tile { join, ranks, list_ids: Default::default() };
-        let pairs = tile.entries(0) * tile.entries(1);
-        if let Some(lists) = self.plan.sections[self.section].lists() {
-            let is_there = [0, 1].map(|side| {
-                has_list
-                    .as_mut()
-                    .is_some_and(|has_list| self.list_id(&tile, side).is_some_and(has_list))
-            });
-            for side in (0..2).filter(|&side| !is_there[side]) {
-                self.spent.words += lists.most_words(tile.entries(side));
+    pub(super) fn push(&mut self, join: JoinKey, ranks: [Ranks; 2], has_list: &mut HasList) {
+        let (tile, tiling) =
+            (Tile { join, ranks, list_ids: Default::default() }, self.section().tiling());
+        // A device builds tables for itself, so they have no lists to make.
+        let sides = if self.section().lists().is_some() { 0..2 } else { 0..0 };
+        for side in sides {
+            if !has_list.as_mut().is_some_and(|has| self.list_id(&tile, side).is_some_and(has)) {
+                self.spent.words += (tile.entries(side) + tiling.padding) * tiling.words_per_entry;
                 self.spent.steps += STEPS_PER_ENTRY * tile.entries(side);
             }
-            self.spent.steps += pairs * lists.steps_per_pair();
-            self.spent.blocks += lists.most_blocks();
-        } else {
-            self.spent.steps += pairs * STEPS_PER_PAIR;
         }
+        let pairs = tile.entries(0) * tile.entries(1);
+        self.spent.steps += pairs * tiling.steps_per_pair;
+        self.spent.blocks += tiling.most_blocks;
         self.pairs += pairs;
         self.tiles.push(tile);
     }
@@ -120,12 +113,17 @@ impl Lease {
         self.section().lists().expect("only a section of lists is asked for them")
     }
 
+    /// Its joins, which are among those of its section of tables.
+    pub(crate) fn joins<'a>(&'a self, all: &'a TableJoins) -> impl Iterator<Item = &'a TableJoin> {
+        self.tiles.iter().map(|tile| &all.joins[tile.join[0] as usize].1)
+    }
+
     /// As in [`ListId::section`].
     pub(crate) fn section_id(&self) -> (u64, usize) {
         (self.plan.id, self.section)
     }
 
-    /// If the section names that list.
+    /// What a device may keep a tile's list under, unless it is not worth keeping.
     pub(crate) fn list_id<'a>(&self, tile: &'a Tile, side: usize) -> Option<&'a ListId> {
         let id =
             |name| ListId { section: self.section_id(), name, ranks: tile.ranks[side].clone() };

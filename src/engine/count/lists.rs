@@ -9,11 +9,57 @@ use std::ops::Range;
 use num_bigint::BigInt;
 use smallvec::SmallVec;
 
-use crate::engine::kernel::{Block, Kernel, Label, List, Segment, Subtotal};
+use crate::engine::frozen::join_v1;
+use crate::engine::kernel::{Block, Kernel, Label, List, PADDING, Segment, Subtotal, Width};
 use crate::watch::{Stopped, Watch};
 
 /// Tells a section which of its joins is meant.
 pub(crate) type JoinKey = SmallVec<[u32; 8]>;
+
+/// Some neighbouring entries of a list, by their places in it.
+pub(crate) type Ranks = Range<u128>;
+
+/// How a section's joins are cut into tiles, and what a tile takes of a device.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tiling {
+    /// The most entries on a side of a tile. It belongs to the version of the method.
+    pub(crate) side: u64,
+    pub(crate) steps_per_pair: u64,
+    pub(crate) words_per_entry: u64,
+    /// The most zero entries that pad a list, and the most blocks in a tile.
+    pub(crate) padding: u64,
+    pub(crate) most_blocks: u64,
+    /// Whether each row meets each column, so that the number of visits can be checked. Otherwise
+    /// the lengths are only upper bounds.
+    pub(crate) visits_every_pair: bool,
+}
+
+impl Tiling {
+    /// For lists of one padded segment each.
+    pub(crate) fn of(kernel: &Kernel, side: u64) -> Self {
+        let (steps_per_pair, words_per_entry) = (kernel.steps(), kernel.strides()[0] as u64);
+        let (padding, most_blocks) = (PADDING as u64, 1);
+        Self {
+            side,
+            steps_per_pair,
+            words_per_entry,
+            padding,
+            most_blocks,
+            visits_every_pair: true,
+        }
+    }
+
+    /// For lists of weights in at most so many classes. Each limb of each class is a segment.
+    pub(crate) fn of_products(width: Width, classes: u64) -> Self {
+        Self {
+            steps_per_pair: width.limbs().pow(2),
+            words_per_entry: width.limbs(),
+            padding: classes * PADDING as u64,
+            most_blocks: (classes * width.limbs()).pow(2),
+            ..Self::of(&Kernel::Product, join_v1::tile_side(width.bits))
+        }
+    }
+}
 
 /// Joins of lists that run on one kernel.
 ///
@@ -21,6 +67,8 @@ pub(crate) type JoinKey = SmallVec<[u32; 8]>;
 /// checkpoints and shards are positions in it. Side 0 of a join is its rows, and side 1 its columns.
 pub(crate) trait ListJoins: Send + Sync {
     fn kernel(&self) -> &Kernel;
+
+    fn tiling(&self) -> Tiling;
 
     fn first_join(&self) -> Option<JoinKey>;
 
@@ -34,36 +82,10 @@ pub(crate) trait ListJoins: Send + Sync {
     fn list_name(&self, join: &[u32], side: usize) -> Option<u128>;
 
     /// The entries with these ranks.
-    fn list(
-        &self,
-        join: &[u32],
-        side: usize,
-        ranks: &Range<u128>,
-        watch: &Watch,
-    ) -> Result<List, Stopped>;
+    fn list(&self, join: &[u32], side: usize, ranks: &Ranks, _: &Watch) -> Result<List, Stopped>;
 
     /// Appends the blocks that pair two lists of a join.
     fn pair(&self, join: &[u32], sides: [&[Segment]; 2], blocks: &mut Vec<Block>);
-
-    /// The most entries on a side of a tile. It belongs to the version of the method.
-    fn tile_side(&self) -> u64;
-
-    /// The kernel's work for one row with one column.
-    fn steps_per_pair(&self) -> u64 {
-        self.kernel().steps()
-    }
-
-    /// The most words in a list of so many entries.
-    fn most_words(&self, entries: u64) -> u64;
-
-    /// The most blocks in a tile.
-    fn most_blocks(&self) -> u64;
-
-    /// Whether each row meets each column, so that the number of visits can be checked. Otherwise
-    /// the lengths are only upper bounds.
-    fn visits_every_pair(&self) -> bool {
-        true
-    }
 
     /// Adds what a kernel found to the sums of the job.
     fn credit(&self, label: Label, found: Subtotal, sums: &mut [BigInt]) {

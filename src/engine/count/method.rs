@@ -6,7 +6,9 @@ use super::cost::Cost;
 use super::section::Section;
 use crate::backend::Backend;
 use crate::error::Result;
+use crate::json::{AsText, AsTexts};
 use crate::watch::Watch;
+use serde::{Deserialize, Serialize};
 
 /// An algorithm. A stored record names the one that wrote it, and only that one resumes it.
 ///
@@ -39,7 +41,7 @@ impl Method {
     }
 
     pub(crate) fn runs_on(self, backend: Backend) -> bool {
-        self.backend.map_or(matches!(backend, Backend::Gpu | Backend::Cpu), |own| own == backend)
+        self.backend.map_or(backend.is_tuned(), |own| own == backend)
     }
 }
 
@@ -57,7 +59,7 @@ pub(super) enum Work<'a> {
 }
 
 impl<'a> CostedWork<'a> {
-    /// Of a method whose sections a device runs.
+    /// For a method whose sections a device runs. `build` makes them.
     pub(crate) fn planned(
         cost: Cost,
         build: impl FnOnce(&Watch) -> Result<Vec<Section>> + Send + 'a,
@@ -70,7 +72,7 @@ impl<'a> CostedWork<'a> {
         other.filter(|other| other.cost.rank() < self.cost.rank()).unwrap_or(self)
     }
 
-    /// Of a method that counts by itself, in one go.
+    /// For a method that counts by itself, in one go.
     pub(crate) fn direct(
         cost: Cost,
         count: impl FnOnce(&Watch) -> Result<Tally> + Send + 'a,
@@ -80,16 +82,25 @@ impl<'a> CostedWork<'a> {
 }
 
 /// The additive result of a job, or of a part of it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Tally {
-    /// Their meaning is the job's own.
-    pub(crate) sums: Vec<BigInt>,
+    #[serde(with = "AsText")]
     pub(crate) visited: u128,
+    /// Their meaning is the job's own.
+    #[serde(with = "AsTexts")]
+    pub(crate) sums: Vec<BigInt>,
 }
 
 impl Tally {
     pub(crate) fn zero(bins: usize) -> Self {
         Self::unvisited(vec![BigInt::ZERO; bins])
+    }
+
+    /// Adds up the tallies of one or more parts of a job.
+    pub(crate) fn total(parts: &[Self]) -> Self {
+        let sum = |bin: usize| parts.iter().map(|part| &part.sums[bin]).sum();
+        let visited = parts.iter().map(|part| part.visited).fold(0, u128::saturating_add);
+        Self { visited, sums: (0..parts[0].sums.len()).map(sum).collect() }
     }
 
     /// What a formula gives.

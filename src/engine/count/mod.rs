@@ -39,9 +39,9 @@ pub use state::Count;
 
 pub(crate) use cost::{CORE_STEPS_PER_SECOND, Cost, MAX_SECONDS, duration, rough};
 pub(crate) use costs::Costs;
-pub(crate) use job::{Answering, Countable, Job, parse_rules, settle};
+pub(crate) use job::{Answering, Countable, Erased, Job, parse_rules, settle};
 pub(crate) use lease::{Allowance, ListId, Tile};
-pub(crate) use lists::{JoinKey, ListJoins, list_name};
+pub(crate) use lists::{JoinKey, ListJoins, Ranks, Tiling, list_name};
 pub(crate) use method::{CostedWork, Method, Tally};
 pub(crate) use plan::Plan;
 pub(crate) use record::{Identity, Record, Saved};

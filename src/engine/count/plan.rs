@@ -6,7 +6,9 @@ use super::lists::JoinKey;
 use super::section::Section;
 use crate::backend::Backend;
 use crate::error::{Mend, Result, fail};
+use crate::json::AsText;
 use crate::watch::{Stopped, Watch};
+use serde::{Deserialize, Serialize};
 
 const MAX_BOOKMARKS: usize = 1 << 16;
 const JOINS_PER_REPORT: u64 = 256;
@@ -21,8 +23,9 @@ pub(crate) struct Plan {
 }
 
 /// The size of a plan, and a checksum of how it is cut.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Extent {
+    #[serde(with = "AsText")]
     pub(crate) pairs: u128,
     pub(crate) fingerprint: u32,
 }
@@ -50,7 +53,7 @@ impl Plan {
         let (mut bookmarks, mut interval) = (Vec::new(), JOINS_PER_REPORT);
         let (mut pairs, mut passed, mut hasher) = (0, 0u64, crc32fast::Hasher::new());
         for (index, section) in sections.iter().enumerate() {
-            hasher.update(&section.tile_side().to_le_bytes());
+            hasher.update(&section.tiling().side.to_le_bytes());
             let mut next = section.first_join();
             while let Some(key) = next {
                 let lengths = section.lengths(&key, watch)?;

@@ -5,16 +5,16 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use serde_with::{As, DisplayFromStr};
 
 use super::job::Countable;
 use super::method::{Method, Tally};
 use super::plan::Extent;
 use super::shard::Shard;
 use crate::error::{Error, Result, fail};
-use crate::json::Decimal;
+use crate::json::AsText;
 use crate::text::excerpt;
 
 const FORMAT: u64 = 2;
@@ -63,19 +63,15 @@ struct Stored {
 #[derive(Serialize, Deserialize)]
 struct StoredProgress {
     method: StoredMethod,
-    plan: StoredExtent,
+    plan: Extent,
     /// Everything before this is done.
-    next: Decimal<u128>,
+    #[serde(with = "AsText")]
+    next: u128,
     /// So are these ranges beyond it.
-    ahead: Vec<[Decimal<u128>; 2]>,
-    visited: Decimal<u128>,
-    sums: Vec<Decimal<BigInt>>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredExtent {
-    pairs: Decimal<u128>,
-    fingerprint: u32,
+    #[serde(with = "As::<Vec<[DisplayFromStr; 2]>>")]
+    ahead: Vec<[u128; 2]>,
+    #[serde(flatten)]
+    tally: Tally,
 }
 
 impl Identity {
@@ -155,16 +151,9 @@ impl Record {
         let Self { identity, method, extent, done, tally } = self.clone();
         let start = identity.shard.range(extent.pairs).start;
         let mut done = done.into_iter().peekable();
-        identity.stored_with(json!(StoredProgress {
-            method,
-            plan: StoredExtent { pairs: Decimal(extent.pairs), fingerprint: extent.fingerprint },
-            next: Decimal(
-                done.next_if(|first| first.start == start).map_or(start, |first| first.end)
-            ),
-            ahead: done.map(|range| [range.start, range.end].map(Decimal)).collect(),
-            visited: Decimal(tally.visited),
-            sums: tally.sums.into_iter().map(Decimal).collect(),
-        }))
+        let next = done.next_if(|first| first.start == start).map_or(start, |first| first.end);
+        let ahead = done.map(|range| [range.start, range.end]).collect();
+        identity.stored_with(json!(StoredProgress { method, plan: extent, next, ahead, tally }))
     }
 }
 
@@ -217,24 +206,15 @@ impl Saved {
         if json["plan"].is_null() {
             return Ok(Self::Unplanned(identity));
         }
-        let stored = StoredProgress::deserialize(&json).map_err(damaged)?;
-        let extent = Extent { pairs: stored.plan.pairs.0, fingerprint: stored.plan.fingerprint };
+        let StoredProgress { method, plan: extent, next, ahead, tally } =
+            Deserialize::deserialize(&json).map_err(damaged)?;
         let whole = shard.range(extent.pairs);
-        let ahead = stored.ahead.into_iter().flatten().map(|edge| edge.0);
-        let edges = [whole.start, stored.next.0].into_iter().chain(ahead).collect_vec();
+        let edges = [whole.start, next].into_iter().chain(ahead.into_flattened()).collect_vec();
         if !edges.iter().chain([&whole.end]).is_sorted() {
             fail!(Input, "it is damaged: its positions are out of order");
         }
-        Ok(Self::Begun(Record {
-            identity,
-            method: stored.method,
-            extent,
-            done: edges.into_iter().tuples().map(|(start, end)| start..end).collect(),
-            tally: Tally {
-                sums: stored.sums.into_iter().map(|sum| sum.0).collect(),
-                visited: stored.visited.0,
-            },
-        }))
+        let done = edges.into_iter().tuples().map(|(start, end)| start..end).collect();
+        Ok(Self::Begun(Record { identity, method, extent, done, tally }))
     }
 }
 

@@ -2,10 +2,11 @@
 
 use num_bigint::BigInt;
 
-use super::lists::{JoinKey, ListJoins};
+use super::lists::{JoinKey, ListJoins, Tiling};
 use super::tables::TableJoins;
 use crate::engine::frozen::seats_v1::PAIR_WORK;
-use crate::engine::kernel::{Label, Operations, Subtotal};
+use crate::engine::kernel::seats::STEPS_PER_PAIR;
+use crate::engine::kernel::{Kernel, Label, Operations, Subtotal};
 use crate::watch::{Stopped, Watch};
 
 /// Its methods are those of [`ListJoins`]. A join of tables cannot be cut, so it has one row, with
@@ -40,12 +41,10 @@ impl Section {
         }
     }
 
-    pub(super) fn tile_side(&self) -> u64 {
-        self.lists().map_or(u64::MAX, ListJoins::tile_side)
-    }
-
-    pub(super) fn visits_every_pair(&self) -> bool {
-        self.lists().is_some_and(ListJoins::visits_every_pair)
+    pub(super) fn tiling(&self) -> Tiling {
+        let of_tables =
+            Tiling { side: u64::MAX, steps_per_pair: STEPS_PER_PAIR, ..Tiling::default() };
+        self.lists().map_or(of_tables, ListJoins::tiling)
     }
 
     pub(super) fn credit(&self, label: Label, found: Subtotal, sums: &mut [BigInt]) {
@@ -62,7 +61,7 @@ impl Section {
 
     /// Whether a GPU's sums are only checked by a sample.
     pub(crate) fn is_sampled(&self) -> bool {
-        self.lists().map(ListJoins::kernel).is_none_or(crate::engine::kernel::Kernel::is_sampled)
+        self.lists().map(ListJoins::kernel).is_none_or(Kernel::is_sampled)
     }
 
     pub(crate) fn lists(&self) -> Option<&dyn ListJoins> {

@@ -25,7 +25,7 @@ use crate::watch::Watch;
 pub struct Progress {
     /// Done so far, with those that a checkpoint held.
     pub done: u128,
-    /// Those in the whole count, or in its shard.
+    /// The layouts in the whole count, or in its shard.
     pub total: u128,
 }
 
@@ -88,7 +88,9 @@ impl Count {
         plan: Arc<Plan>,
     ) -> Self {
         let ledger = Ledger::new(shard.range(plan.extent.pairs), std::iter::empty());
-        Self::at(Identity::of(job, shard), method, plan, ledger, Tally::zero(job.bins()))
+        let (identity, tally) = (Identity::of(job, shard), Tally::zero(job.bins()));
+        let (cursor, operations) = Default::default();
+        Self { identity, method, plan, cursor, ledger, tally, operations }
     }
 
     /// `method` is the record's, and `plan` is that method's for the record's job.
@@ -98,18 +100,8 @@ impl Count {
             fail!(Input, "it cuts the job in another way than this release does");
         }
         let ledger = Ledger::new(identity.shard.range(extent.pairs), done.into_iter());
-        Ok(Self::at(identity, method, plan, ledger, tally))
-    }
-
-    fn at(
-        identity: Identity,
-        method: Method,
-        plan: Arc<Plan>,
-        ledger: Ledger,
-        tally: Tally,
-    ) -> Self {
         let (cursor, operations) = Default::default();
-        Self { identity, method, plan, cursor, ledger, tally, operations }
+        Ok(Self { identity, method, plan, cursor, ledger, tally, operations })
     }
 
     /// Hands out work of about so many multiply-adds, unless all that is left is out already.
@@ -117,13 +109,9 @@ impl Count {
         self.lease_for(Allowance { steps, words: 1 << 18, blocks: 1 << 12 }, None)
     }
 
-    pub(crate) fn lease_for(
-        &mut self,
-        allowance: Allowance,
-        has_list: Option<HasList>,
-    ) -> Option<Lease> {
+    pub(crate) fn lease_for(&mut self, allowance: Allowance, has_list: HasList) -> Option<Lease> {
         let lease = self.cursor.lease(&self.plan, self.ledger.first_open()?, allowance, has_list);
-        self.ledger.lease_until(lease.range.end);
+        self.ledger.lease(lease.range.clone());
         Some(lease)
     }
 
@@ -156,7 +144,7 @@ impl Count {
         let (section, found) = (&self.plan.sections[sums.section], &sums.subtotals.0);
         let visited =
             found.iter().filter(|(label, _)| label.shift == 0).map(|(_, f)| f.visits).sum();
-        if section.visits_every_pair() && visited != sums.pairs {
+        if section.tiling().visits_every_pair && visited != sums.pairs {
             self.ledger.reopen(sums.range);
             fail!(Device, "{visited} layouts were visited where {} were expected", sums.pairs);
         }
@@ -195,8 +183,8 @@ impl Count {
 
     /// How far it has come.
     pub fn progress(&self) -> Progress {
-        let len = |range: Range<u128>| range.end - range.start;
-        Progress { done: self.ledger.done().map(len).sum(), total: len(self.ledger.whole.clone()) }
+        let len = |range: &Range<u128>| range.end - range.start;
+        Progress { done: self.ledger.done().iter().map(len).sum(), total: len(&self.ledger.whole) }
     }
 
     /// The text of a checkpoint. Leases that are out count as not done.
@@ -224,7 +212,7 @@ impl Count {
             identity: self.identity.clone(),
             method: self.method.into(),
             extent: self.plan.extent,
-            done: self.ledger.done().collect(),
+            done: self.ledger.done(),
             tally: self.tally.clone(),
         }
     }

@@ -6,7 +6,6 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use rayon::prelude::*;
 
-use super::lease::Lease;
 use crate::engine::frozen::seats_v1::{MAX_CASE_WORDS, MAX_JOIN_CELLS};
 use crate::engine::kernel::seats::{Counts, TableJoin, Tables, shares};
 use crate::watch::{Stopped, Watch};
@@ -16,7 +15,7 @@ pub(crate) type Worth = Vec<(usize, BigInt)>;
 
 pub(crate) struct TableJoins {
     pub(crate) tables: Arc<Tables>,
-    /// Those that have any deals, each after its work.
+    /// The joins that have any deals, each with its work first.
     pub(crate) joins: Vec<(u64, TableJoin)>,
     /// For each bin.
     worths: Vec<Worth>,
@@ -55,11 +54,6 @@ impl TableJoins {
         let joins = joins.filter(|_| tables.words() <= MAX_CASE_WORDS);
         Ok(joins
             .map(|joins| Box::new(Self { tables: tables.into(), joins: joins.concat(), worths })))
-    }
-
-    /// Those of a lease of this section.
-    pub(crate) fn of<'a>(&'a self, lease: &'a Lease) -> impl Iterator<Item = &'a TableJoin> {
-        lease.tiles.iter().map(|tile| &self.joins[tile.join[0] as usize].1)
     }
 
     pub(super) fn has(&self, join: u32) -> bool {

@@ -43,8 +43,9 @@ pub(crate) struct Adapters {
 }
 
 /// What an adapter is, best first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum AdapterKind {
     /// A GPU of its own.
@@ -68,17 +69,6 @@ impl AdapterKind {
     }
 }
 
-impl fmt::Display for AdapterKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Discrete => "discrete",
-            Self::Integrated => "integrated",
-            Self::Other => "other",
-            Self::Software => "software",
-        })
-    }
-}
-
 impl fmt::Display for Adapter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, {}", self.name, self.api)?;
@@ -90,17 +80,14 @@ impl fmt::Display for Adapter {
 }
 
 impl Adapter {
-    /// The one of `adapters` that a count would use: the first, unless `wanted` or else the
-    /// variable `WGPU_ADAPTER_NAME` gives a number or part of a name, API or driver.
-    ///
-    /// # Errors
-    /// If there is none, or none that matches.
+    #[doc(hidden)]
     pub fn pick<'a>(adapters: &'a [Self], wanted: Option<&str>) -> Result<&'a Self, Error> {
         Self::pick_several(adapters, wanted).map(|picked| picked[0]).map_err(Problem::into_error)
     }
 
-    /// As [`Self::pick`], where `wanted` may also be a list such as `0,1`, or `all`. That is each
-    /// physical GPU once, or else one software adapter, since those all share the processor.
+    /// Those of `adapters` that a count would use: the first, unless `wanted` or else the variable
+    /// `WGPU_ADAPTER_NAME` gives a number or part of a name, API or driver, a list such as `0,1`, or `all`.
+    /// That is each physical GPU once, or else one software adapter, since those all share the processor.
     ///
     /// # Errors
     /// If there is no adapter, or none that matches an entry. So the result is never empty.

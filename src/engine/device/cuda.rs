@@ -47,29 +47,33 @@ impl Visibility {
 
     fn addresses<'a>(&self, adapters: &'a [Adapter]) -> Result<Vec<&'a str>, String> {
         // CUDA reads the list up to its first entry that names no GPU.
-        let names_a_card = |entry: &&str| {
+        let names_a_gpu = |entry: &&str| {
             entry.starts_with(|c: char| c.is_ascii_digit())
                 || entry.starts_with("GPU-")
                 || entry.starts_with("MIG-")
         };
-        let entries = self.listed.split(',').map(str::trim).take_while(names_a_card).collect_vec();
+        let entries = self.listed.split(',').map(str::trim).take_while(names_a_gpu).collect_vec();
         let nvidia = || adapters.iter().filter(|adapter| adapter.vendor == NVIDIA);
-        let cards =
-            nvidia().filter(|adapter| !adapter.address.is_empty()).unique_by(|card| &card.address);
-        let cards = cards.sorted_by_key(|card| &card.address).collect_vec();
-        let card = |entry: &str| {
-            match entry.parse::<usize>() {
+        let gpus =
+            nvidia().filter(|adapter| !adapter.address.is_empty()).unique_by(|gpu| &gpu.address);
+        let gpus = gpus.sorted_by_key(|gpu| &gpu.address).collect_vec();
+        let gpu = |entry: &str| match entry.parse::<usize>() {
             _ if nvidia().next().is_none() => Err("none of them is an NVIDIA card".to_owned()),
-            _ if cards.is_empty() => Err("their driver gives no PCI addresses".to_owned()),
-            Ok(_) if !self.is_in_bus_order && !cards.iter().map(|card| &card.name).all_equal() => {
-                Err("the cards differ, so their numbers are unknown; set CUDA_DEVICE_ORDER=PCI_BUS_ID".to_owned())
-            }
-            Ok(number) => cards.get(number).ok_or_else(|| format!("there is no card {number} among {}", cards.len())),
-            Err(_) => (cards.iter().filter(|card| (self.describe)(&card.address).contains(entry)).exactly_one())
-                .map_err(|_| format!("no one card has the UUID {}", excerpt(entry))),
-        }
+            _ if gpus.is_empty() => Err("their driver gives no PCI addresses".to_owned()),
+            Ok(_) if !self.is_in_bus_order && !gpus.iter().map(|gpu| &gpu.name).all_equal() => Err(
+                "the cards differ, so their numbers are unknown; set CUDA_DEVICE_ORDER=PCI_BUS_ID"
+                    .to_owned(),
+            ),
+            Ok(number) => gpus
+                .get(number)
+                .ok_or_else(|| format!("there is no card {number} among {}", gpus.len())),
+            Err(_) => (gpus
+                .iter()
+                .filter(|gpu| (self.describe)(&gpu.address).contains(entry))
+                .exactly_one())
+            .map_err(|_| format!("no one card has the UUID {}", excerpt(entry))),
         };
-        entries.into_iter().map(|entry| Ok(card(entry)?.address.as_str())).collect()
+        entries.into_iter().map(|entry| Ok(gpu(entry)?.address.as_str())).collect()
     }
 }
 
@@ -89,14 +93,14 @@ mod tests {
     }
 
     #[test]
-    fn numbers_and_uuids_pick_cards_or_say_why_they_cannot() {
-        let card = |name, api, address| {
+    fn numbers_and_uuids_pick_gpus_or_say_why_they_cannot() {
+        let gpu = |name, api, address| {
             Adapter::fake(name, AdapterKind::Discrete).at(api, NVIDIA, address)
         };
         let mut adapters = vec![
-            card("H100", "vulkan", "0000:9b:00.0"),
-            card("H100", "vulkan", "0000:1a:00.0"),
-            card("H100/PCIe", "gl", ""),
+            gpu("H100", "vulkan", "0000:9b:00.0"),
+            gpu("H100", "vulkan", "0000:1a:00.0"),
+            gpu("H100/PCIe", "gl", ""),
             Adapter::fake("lavapipe", AdapterKind::Software),
         ];
         for (listed, expected) in [

@@ -1,14 +1,15 @@
 //! The most that a device can do, and how near a count comes to it.
 
-use std::{ops::Add, time::Duration};
+use std::time::Duration;
 
+use derive_more::Add;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::engine::kernel::Operations;
 
-/// Operations a second, measured in loops that do nothing else.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
+/// Operations a second, measured in loops that do nothing else. Those of several devices add up.
+#[derive(Add, Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Peak {
     /// Of 32 bits by 32, added to a sum of 64. Without 64-bit integers, one is three of 32 bits.
@@ -56,21 +57,10 @@ impl Peak {
         }
     }
 
-    /// The least time in which the device could do so much.
-    pub(crate) fn seconds_for(&self, operations: Operations) -> f64 {
-        operations.multiply_adds as f64 / self.multiply_adds
-            + operations.simple as f64 / self.simple
-    }
-}
-
-/// Of two devices together.
-impl Add for Peak {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            multiply_adds: self.multiply_adds + other.multiply_adds,
-            simple: self.simple + other.simple,
-        }
+    /// The part of this that a device reached, if it did any operations in so many seconds.
+    pub(crate) fn reached(&self, done: Operations, seconds: f64) -> Option<f64> {
+        let least =
+            done.multiply_adds as f64 / self.multiply_adds + done.simple as f64 / self.simple;
+        (done != Operations::default()).then_some(least / seconds)
     }
 }

@@ -26,7 +26,7 @@ impl Phases {
         Self { timestamps: true, ..Self::default() }
     }
 
-    /// Of two devices that worked side by side.
+    /// The longer time of each phase, for two devices that worked side by side.
     pub(crate) fn beside(self, other: Self) -> Self {
         self.combine(other, Duration::max)
     }

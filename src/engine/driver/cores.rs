@@ -71,7 +71,7 @@ pub(super) fn run(
     Ok(Run { time: started.elapsed(), phases, ..run })
 }
 
-/// Of every thread of the pool at once.
+/// Measures the peak rates with every thread of the pool at once.
 pub(super) async fn peak(pool: &Pool) -> Peak {
     let trial = async |operation, size: u64| {
         let started = Instant::now();

@@ -10,14 +10,14 @@ use super::gpus::{self, Gpus};
 use super::hardware::{Hardware, ThisMachine};
 use super::options::Options;
 use super::pool::{self, Pool};
-use super::runs::{Counted, Runner};
+use super::runs::{CountedSums, Runner};
 use super::selection::Selector;
 use super::{checkpoint, cores};
 use crate::backend::Backend;
-use crate::engine::count::{Costs, Countable, Identity, Job, Saved, settle};
+use crate::engine::count::{Costs, Countable, Identity, Job, Method, Saved, Shard, settle};
 use crate::engine::device::adapter::Adapter;
 use crate::engine::device::peak::Peak;
-use crate::engine::outcome::{LeftOut, Outcome, Share};
+use crate::engine::outcome::{LeftOut, Outcome, Run, Share};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
 use crate::watch::Watch;
 
@@ -65,9 +65,6 @@ impl Counter {
     }
 
     /// As [`Self::count`], with errors that carry data.
-    ///
-    /// # Errors
-    /// The same.
     #[cfg(not(target_family = "wasm"))]
     pub fn count_checked<J: Job<Answer: Send>>(
         &mut self,
@@ -77,42 +74,24 @@ impl Counter {
         pollster::block_on(self.count_async(job, choice))
     }
 
-    /// The same count, for a browser's worker, where it awaits the GPU. Anywhere else it blocks.
-    ///
-    /// # Errors
-    /// As for [`Self::count`], with data.
+    /// As [`Self::count_checked`], for a browser's worker, where it awaits the GPU. Anywhere else it blocks.
     pub async fn count_async<J: Job<Answer: Send>>(
         &mut self,
         job: &J,
         choice: impl Into<Choice>,
     ) -> Result<Outcome<J::Answer>> {
-        // Nothing later can wait for a browser's adapter. Elsewhere drivers are loaded only when needed.
-        #[cfg(target_family = "wasm")]
-        crate::engine::device::find_adapters().await;
-        let (watch, shard) = (self.options.watch(), self.options.shard);
-        let (mut counts, left_out) = self
-            .run_all(job, &choice.into(), &watch)
-            .await
-            .map_err(|problem| self.with_checkpoint(problem))?;
+        let (watch, options) = (self.options.watch(), self.options.clone());
+        let counts = self.run_all(job, &choice.into(), &options, &watch).await;
+        let (mut counts, left_out) = counts.map_err(|problem| self.with_checkpoint(problem))?;
         // A job that turns out to have no answer says why; its sums need not agree.
-        let answer =
-            self.pool.install(|| settle(job, &counts[0].tally.sums, shard.is_none(), &watch))?;
+        let (sums, is_whole) = (&counts[0].tally.sums, options.shard.is_none());
+        let answer = self.pool.install(|| settle(job, sums, is_whole, &watch))?;
         check_agreement(&counts)?;
-        let Counted { run, record, .. } = &mut counts[0];
-        let share = shard.and(record.take()).map(|record| Share {
-            record,
-            backend: run.backend,
-            device: run.device.clone(),
-            time: run.time,
-            retries: run.retries,
-        });
-        Ok(Outcome {
-            answer,
-            runs: counts.into_iter().map(|counted| counted.run).collect(),
-            left_out,
-            share,
-            is_merged: false,
-        })
+        let record = options.shard.and(counts[0].record.take());
+        let runs = counts.into_iter().map(|count| count.run).collect_vec();
+        let Run { backend, device, time, retries, .. } = runs[0].clone();
+        let share = record.map(|record| Share { record, backend, device, time, retries });
+        Ok(Outcome { answer, runs, left_out, share, is_merged: false })
     }
 
     /// Measures the most that an adapter can do, or else this counter's threads. It takes about a
@@ -136,17 +115,18 @@ impl Counter {
             .map_err(|fault| Error::Device(format!("{adapter} failed: {fault}")).into())
     }
 
-    /// Does some work with this method in place of its own, if there is one.
-    pub(crate) async fn by_method<T>(
+    /// One run of a job of any kind. A `method` or a `shard` takes the place of the counter's own.
+    pub(crate) async fn count_sums(
         &mut self,
-        method: Option<&str>,
-        work: impl AsyncFnOnce(&mut Self) -> T,
-    ) -> T {
-        let own = self.options.method.clone();
-        self.options.method = method.map(str::to_owned).or(own.clone());
-        let result = work(self).await;
-        self.options.method = own;
-        result
+        job: &dyn Countable,
+        backend: Backend,
+        method: Option<Method>,
+        shard: Option<Shard>,
+    ) -> Result<CountedSums> {
+        let mut options = self.options.clone();
+        options.method = method.map(|method| method.name.to_owned()).or(options.method);
+        options.shard = shard.or(options.shard);
+        Ok(self.run_all(job, &backend.into(), &options, &options.watch()).await?.0.remove(0))
     }
 
     /// A count that was stopped has saved all that it had done.
@@ -163,9 +143,13 @@ impl Counter {
         &mut self,
         job: &dyn Countable,
         choice: &Choice,
+        options: &Options,
         watch: &Watch,
-    ) -> Result<(Vec<Counted>, Vec<LeftOut>)> {
-        let Self { options, hardware, pool, gpus } = self;
+    ) -> Result<(Vec<CountedSums>, Vec<LeftOut>)> {
+        // Nothing later can wait for a browser's adapter. Elsewhere drivers are loaded only when needed.
+        #[cfg(target_family = "wasm")]
+        crate::engine::device::find_adapters().await;
+        let Self { hardware, pool, gpus, .. } = self;
         check_one_count(options, choice)?;
         let (path, shard) = (options.checkpoint.as_deref(), options.shard_or_whole());
         let saved = path.map(|path| checkpoint::load(path, job, shard)).transpose()?.flatten();
@@ -188,8 +172,8 @@ impl Counter {
             checkpoint::save(path, &Identity::of(job, shard).to_json())?;
         }
 
-        let mut runner =
-            Runner { options, pool, gpus, watch, selector, record, planning: Vec::new() };
+        let planning = Default::default();
+        let mut runner = Runner { options, pool, gpus, watch, selector, record, planning };
         let mut counts = Vec::new();
         for pick in picks? {
             let mut counted = runner.run(pick).await?;
@@ -222,7 +206,7 @@ fn check_one_count(options: &Options, choice: &Choice) -> Result<()> {
     Ok(())
 }
 
-fn check_agreement(counts: &[Counted]) -> Result<()> {
+fn check_agreement(counts: &[CountedSums]) -> Result<()> {
     for (a, b) in counts.iter().tuple_windows() {
         if let Some((x, y)) = a.tally.sums.iter().zip(&b.tally.sums).find(|(x, y)| x != y) {
             let [a, b] = [&a.run, &b.run].map(|run| format!("{} on {}", run.method, run.backend));
@@ -240,11 +224,10 @@ fn check_agreement(counts: &[Counted]) -> Result<()> {
 mod tests {
     use super::*;
     use crate::engine::count::Tally;
-    use crate::engine::outcome::Run;
 
     #[test]
     fn one_differing_sum_is_a_disagreement() {
-        let counts = [7, 7, 8].map(|last| Counted {
+        let counts = [7, 7, 8].map(|last| CountedSums {
             run: Run::on(Backend::Cpu, "join", String::new(), None),
             tally: Tally::unvisited(vec![5.into(), last.into()]),
             record: None,

@@ -45,9 +45,9 @@ pub enum Event {
     /// An adapter failed, and its work is being done again.
     #[non_exhaustive]
     Fault {
-        /// Which.
+        /// The adapter that failed.
         adapter: Adapter,
-        /// How.
+        /// What went wrong.
         fault: Fault,
         /// Whether it takes no further part in the count.
         retired: bool,

@@ -6,6 +6,7 @@ use std::{
 };
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use web_time::Instant;
 
 use super::gpus::{Failure, Gpus};
@@ -21,9 +22,9 @@ use crate::error::{Error, Result};
 use crate::watch::{Stage, Watch};
 
 /// One run, and what it found. Only a run on `gpu` or `cpu` has a record.
-pub(super) struct Counted {
-    pub(super) run: Run,
-    pub(super) tally: Tally,
+pub(crate) struct CountedSums {
+    pub(crate) run: Run,
+    pub(crate) tally: Tally,
     pub(super) record: Option<Record>,
 }
 
@@ -36,23 +37,19 @@ pub(super) struct Runner<'a> {
     /// What the checkpoint held.
     pub(super) record: Option<Record>,
     /// How long each method's plan took. Runs that share a plan are each charged for it.
-    pub(super) planning: Vec<(&'static str, Duration)>,
+    pub(super) planning: FxHashMap<&'static str, Duration>,
 }
 
 impl Runner<'_> {
-    pub(super) async fn run(&mut self, pick: Pick) -> Result<Counted> {
+    pub(super) async fn run(&mut self, pick: Pick) -> Result<CountedSums> {
         let Pick { backend, method, .. } = pick;
         if method.backend.is_some() {
             let (started, costs) = (Instant::now(), &mut self.selector.costs);
             let tally = self.pool.install(|| costs.count(method))?;
-            let mut run = Run::on(
-                backend,
-                method.name,
-                cores::in_words(1),
-                (backend != Backend::Formula).then_some(tally.visited),
-            );
+            let visited = (backend != Backend::Formula).then_some(tally.visited);
+            let mut run = Run::on(backend, method.name, cores::in_words(1), visited);
             (run.time, run.phases.kernel) = (started.elapsed(), started.elapsed());
-            return Ok(Counted { run, tally, record: None });
+            return Ok(CountedSums { run, tally, record: None });
         }
         let (mut run, record) = match self.record.take_if(|record| record.is_finished()) {
             // Nothing is planned, opened or written, so the file may well be read-only.
@@ -63,13 +60,13 @@ impl Runner<'_> {
         };
         let tally = record.tally(self.selector.costs.job)?.clone();
         run.visited = Some(tally.visited);
-        Ok(Counted { run, tally, record: Some(record) })
+        Ok(CountedSums { run, tally, record: Some(record) })
     }
 
     async fn visit(&mut self, pick: Pick) -> Result<(Run, Record)> {
         let (started, method, costs) = (Instant::now(), pick.method, &mut self.selector.costs);
         let plan = self.pool.install(|| costs.plan(method))?;
-        self.planning.push((method.name, started.elapsed()));
+        let planning = *self.planning.entry(method.name).or_insert(started.elapsed());
         let count = match self.options.checkpoint.as_ref().zip(self.record.take()) {
             Some((path, record)) => Count::restore(record, method, plan)
                 .map_err(|cause| checkpoint::refusal(path, cause))?,
@@ -80,12 +77,6 @@ impl Runner<'_> {
         let run = self.drive(pick, &count, &mut journal).await;
         let mut run = journal.close(&count, run)?;
 
-        let planning: Duration = self
-            .planning
-            .iter()
-            .filter(|(name, _)| *name == method.name)
-            .map(|&(_, time)| time)
-            .sum();
         run.time += planning;
         run.phases.prepare += planning;
         let count = lock(&count);
@@ -99,11 +90,8 @@ impl Runner<'_> {
         journal: &mut Journal<'_>,
     ) -> Result<Run> {
         if pick.backend == Backend::Gpu {
-            match self
-                .gpus
-                .run(&self.selector.adapters()?, count, pick.method, journal, self.options)
-                .await
-            {
+            let adapters = self.selector.adapters()?;
+            match self.gpus.run(&adapters, count, pick.method, journal, self.options).await {
                 Ok(mut run) => {
                     run.phases.start_up += std::mem::take(&mut self.selector.search_time);
                     return Ok(run);
@@ -111,10 +99,8 @@ impl Runner<'_> {
                 Err(Failure { problem, never_began: true })
                     if pick.may_fall_back && matches!(problem.cause(), Error::Device(_)) =>
                 {
-                    self.selector.left_out.push(LeftOut {
-                        backend: Backend::Gpu,
-                        reason: problem.cause().to_string(),
-                    });
+                    let reason = problem.cause().to_string();
+                    self.selector.left_out.push(LeftOut { backend: Backend::Gpu, reason });
                 }
                 Err(failure) => return Err(failure.problem),
             }

@@ -42,7 +42,7 @@ pub(super) struct Selector<'a> {
     options: &'a Options,
     hardware: &'a dyn Hardware,
     adapters: Option<Result<Vec<Adapter>>>,
-    /// Those of the job that may be used.
+    /// The job's methods that the options and the checkpoint allow.
     methods: Vec<Method>,
 }
 
@@ -229,7 +229,7 @@ impl<'a> Selector<'a> {
 
     fn check_resumable(&self, backend: Backend) -> Result<()> {
         let (shard, checkpoint) = (self.options.shard.is_some(), self.options.checkpoint.is_some());
-        if (shard || checkpoint) && !matches!(backend, Backend::Gpu | Backend::Cpu) {
+        if (shard || checkpoint) && !backend.is_tuned() {
             let visit = self.methods.iter().any(|method| method.backend.is_none());
             let mends =
                 [Backend::Gpu, Backend::Cpu].map(Mend::UseBackend).into_iter().filter(|_| visit);
@@ -273,7 +273,7 @@ impl<'a> Selector<'a> {
             && self.costs.cost(Method::FORMULA).is_ok_and(|formula| {
                 formula.is_possible() && formula.core_seconds() <= MAX_SECONDS
             });
-        let visits = matches!(backend, Backend::Gpu | Backend::Cpu);
+        let visits = backend.is_tuned();
         let mends = [
             (formula_serves, Mend::UseBackend(Backend::Formula)),
             (backend == Backend::Reference, Mend::UseBackend(Backend::Cpu)),

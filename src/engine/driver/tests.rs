@@ -1,4 +1,4 @@
-//! Faults, several GPUs and the choices of `auto`, on fake cards.
+//! Faults, several GPUs and the choices of `auto`, on fake GPUs.
 
 use std::{
     sync::{
@@ -138,12 +138,12 @@ macro_rules! failing {
 }
 
 fn deck(cards: u32) -> Deck {
-    Deck::new(&[cards; 4], &[cards; 4], &[5]).unwrap()
+    Deck::checked(&[cards; 4], &[cards; 4], &[5]).unwrap()
 }
 
 fn bingo() -> Game {
     let goal = Goal { lines: 2.try_into().unwrap(), ..Goal::default() };
-    Game::new(Card::Square { size: 5, free: false }, goal, 75, 1).unwrap()
+    Game::checked(Card::Square { size: 5, free: false }, goal, 75, 1).unwrap()
 }
 
 fn script(text: &str) -> Script {

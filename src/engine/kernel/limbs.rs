@@ -43,11 +43,6 @@ impl Width {
     pub(crate) fn limbs(self) -> u64 {
         self.bits.div_ceil(LIMB_BITS.into()).max(1)
     }
-
-    /// The most words in a list of so many weights, in so many classes.
-    pub(crate) fn most_words(self, entries: u64, classes: u64) -> u64 {
-        (entries + classes.min(entries) * PADDING as u64) * self.limbs()
-    }
 }
 
 /// Evaluates `$body` with `$weight` standing for the narrowest [`Weight`] that holds a [`Width`].

@@ -34,7 +34,7 @@ pub(crate) struct Segment {
 }
 
 /// Where the sum of a block belongs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Label {
     pub(crate) bin: u32,
     /// The sum counts `2^shift` times. Every layout has exactly one pair with a shift of 0.
@@ -107,14 +107,10 @@ impl List {
     ) -> Self {
         let mut list = Self::default();
         for (class, weight, fields) in entries {
+            let start = list.words.len();
             match list.segments.last_mut().filter(|last| last.class == class) {
                 Some(last) => last.len += 1,
-                None => list.segments.push(Segment {
-                    start: list.words.len(),
-                    len: 1,
-                    class,
-                    ..Segment::default()
-                }),
+                None => list.segments.push(Segment { start, len: 1, class, ..Segment::default() }),
             }
             let digits = [0, 32, 64, 96].map(|shift| (weight >> shift) as u32);
             if is_held {

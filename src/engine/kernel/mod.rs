@@ -4,7 +4,7 @@ mod limbs;
 mod list;
 pub(crate) mod seats;
 
-use std::ops::AddAssign;
+use derive_more::AddAssign;
 
 use rustc_hash::FxHashMap;
 
@@ -55,22 +55,14 @@ impl Kernel {
 
     /// The least that so many pairs take, in the operations whose peak rates are measured.
     pub(crate) fn operations(&self, pairs: u64) -> Operations {
-        let (multiply_adds, simple) = match self {
-            Self::Product => (1, 0),
-            Self::Cover { words, .. } => (0, 2 * words),
-            Self::Question(program) => (
-                0,
-                program
-                    .ops
-                    .iter()
-                    .filter(|op| !matches!(op, Op::Constant(_) | Op::Input(_)))
-                    .count(),
-            ),
+        let is_work = |op: &&Op| !matches!(op, Op::Constant(_) | Op::Input(_));
+        let each = match self {
+            Self::Product => [1, 0],
+            Self::Cover { words, .. } => [0, 2 * words],
+            Self::Question(program) => [0, program.ops.iter().filter(is_work).count()],
         };
-        Operations {
-            multiply_adds: u128::from(pairs) * multiply_adds,
-            simple: u128::from(pairs) * simple as u128,
-        }
+        let [multiply_adds, simple] = each.map(|each| u128::from(pairs) * each as u128);
+        Operations { multiply_adds, simple }
     }
 
     /// The rough cost of a pair. A step is one multiply-add.
@@ -85,52 +77,44 @@ impl Kernel {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, AddAssign)]
 pub(crate) struct Operations {
     pub(crate) multiply_adds: u128,
     pub(crate) simple: u128,
 }
 
-impl AddAssign for Operations {
-    fn add_assign(&mut self, other: Self) {
-        self.multiply_adds += other.multiply_adds;
-        self.simple += other.simple;
-    }
-}
-
 /// What a kernel found for one label.
 ///
 /// A product is under 2^52 and a lease has under 2^64 pairs; a question's whole sum is under 2^96.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, AddAssign)]
 pub(crate) struct Subtotal {
     pub(crate) sum: u128,
     /// Pairs visited, counted in the loop. A question's are all booked to its first bin.
     pub(crate) visits: u64,
 }
 
-impl AddAssign for Subtotal {
-    fn add_assign(&mut self, other: Self) {
-        self.sum += other.sum;
-        self.visits += other.visits;
-    }
-}
-
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Subtotals(pub(crate) FxHashMap<Label, Subtotal>);
 
 impl Subtotals {
-    /// The sum of each bin from 0, with all the visits booked to the first.
+    /// As [`Self::add_bins`], from the first bin of all.
     pub(crate) fn of_bins(sums: &[u128], visits: u64) -> Self {
-        let (mut found, label) = (Self::default(), Label { bin: 0, shift: 0 });
-        found.add(label, 0, Subtotal { sum: 0, visits });
-        (0..).zip(sums).for_each(|(bin, &sum)| found.add(label, bin, Subtotal { sum, visits: 0 }));
+        let mut found = Self::default();
+        found.add_bins(Label::default(), sums, visits);
         found
     }
 
-    /// Adds to the bin `offset` past the label's own.
-    pub(crate) fn add(&mut self, label: Label, offset: u32, found: Subtotal) {
+    /// Adds a sum to each bin from the label's own on. The visits are all booked to that one.
+    pub(crate) fn add_bins(&mut self, label: Label, sums: &[u128], visits: u64) {
+        self.add(label, Subtotal { sum: 0, visits });
+        for (bin, &sum) in (label.bin..).zip(sums) {
+            self.add(Label { bin, ..label }, Subtotal { sum, visits: 0 });
+        }
+    }
+
+    pub(crate) fn add(&mut self, label: Label, found: Subtotal) {
         if found != Subtotal::default() {
-            *self.0.entry(Label { bin: label.bin + offset, ..label }).or_default() += found;
+            *self.0.entry(label).or_default() += found;
         }
     }
 }

@@ -18,21 +18,15 @@ pub fn merge<J: Job>(job: &J, shares: &[Share]) -> Result<Outcome<J::Answer>, Er
 }
 
 pub(crate) fn add_up<J: Job>(job: &J, shares: &[Share]) -> Result<Outcome<J::Answer>> {
-    let (mut total, mut runs) = (Tally::zero(job.bins()), Vec::new());
     let shares = shares.iter().sorted_by_key(|share| share.shard().index).collect_vec();
-    for share in &shares {
-        let part = share.tally(job)?;
-        total.sums.iter_mut().zip(&part.sums).for_each(|(sum, part)| *sum += part);
-        let run = Run::on(
-            share.backend,
-            &share.record.method.name,
-            share.device.clone(),
-            Some(part.visited),
-        );
-        runs.push(Run { time: share.time, retries: share.retries, ..run });
-    }
+    let parts: Vec<Tally> = shares.iter().map(|share| share.tally(job).cloned()).try_collect()?;
     check_complete(&shares)?;
-    let answer = settle(job, &total.sums, true, &Watch::default())?;
+    let run = |(share, part): (&&Share, &Tally)| {
+        let Share { record, backend, device, time, retries } = (*share).clone();
+        Run { time, retries, ..Run::on(backend, &record.method.name, device, Some(part.visited)) }
+    };
+    let runs = shares.iter().zip(&parts).map(run).collect();
+    let answer = settle(job, &Tally::total(&parts).sums, true, &Watch::default())?;
     Ok(Outcome { answer, runs, left_out: Vec::new(), share: None, is_merged: true })
 }
 
@@ -44,13 +38,9 @@ fn check_complete(shares: &[&Share]) -> Result<()> {
     for (a, b) in shares.iter().tuple_windows() {
         if a.record.method != b.record.method {
             let [a, b] = [a, b].map(|share| {
-                let method = &share.record.method;
-                format!(
-                    "shard {} by {} (version {})",
-                    share.shard(),
-                    excerpt(&method.name),
-                    method.version
-                )
+                let (name, version) =
+                    (excerpt(&share.record.method.name), share.record.method.version);
+                format!("shard {} by {name} (version {version})", share.shard())
             });
             fail!(
                 Input,

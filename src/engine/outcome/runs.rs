@@ -8,7 +8,7 @@ use crate::engine::device::adapter::Adapter;
 use crate::engine::device::peak::Peak;
 use crate::engine::device::phases::Phases;
 use crate::engine::kernel::Operations;
-use crate::json::optional_decimal;
+use crate::json::AsTextOrNull;
 use itertools::Itertools;
 use serde::Serialize;
 use ts_rs::TS;
@@ -29,8 +29,7 @@ pub struct Outcome<A> {
 }
 
 /// One count, by one method on one backend.
-#[derive(Debug, Clone, Serialize)]
-#[serde(into = "super::json::RunJson")]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Run {
     /// The backend that ran.
@@ -67,7 +66,7 @@ pub struct DevicePart {
     #[serde(skip)]
     pub adapter: Option<Adapter>,
     /// The layouts that it visited, without those that had to be visited again.
-    #[serde(serialize_with = "optional_decimal")]
+    #[serde(with = "AsTextOrNull")]
     #[ts(as = "Option<String>")]
     pub visited: Option<u128>,
 }
@@ -76,9 +75,9 @@ pub struct DevicePart {
 #[derive(Debug, Clone, Serialize, TS)]
 #[non_exhaustive]
 pub struct LeftOut {
-    /// Which.
+    /// The backend that did not run.
     pub backend: Backend,
-    /// Why.
+    /// The cause, as an error would give it.
     pub reason: String,
 }
 
@@ -108,8 +107,7 @@ impl<A> Outcome<A> {
 impl Run {
     /// The share of its device's peak that a run on `gpu` or `cpu` reached, over the whole of its time.
     pub fn of_peak(&self, peak: &Peak) -> Option<f64> {
-        (self.operations != Operations::default())
-            .then(|| peak.seconds_for(self.operations) / self.time.as_secs_f64())
+        peak.reached(self.operations, self.time.as_secs_f64())
     }
 
     /// On one device that is no adapter. It has taken no time yet.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::backend::Backend;
-use crate::engine::count::{Countable, Job, Record, Saved, Shard, Tally, settle};
+use crate::engine::count::{Countable, Erased, Job, Record, Saved, Shard, Tally, settle};
 use crate::error::{Error, Problem, Result, fail};
 use crate::text::excerpt;
 use crate::watch::Watch;
@@ -63,9 +63,11 @@ impl Share {
     /// [`Self::answer`], as the shard's own JSON result had it.
     ///
     /// # Errors
-    /// The same.
+    /// If it is not a share of `job`.
     pub fn answer_json<J: Job>(&self, job: &J) -> Result<Value, Error> {
-        Ok(serde_json::json!(job.json(&self.answer(job)?, false)))
+        self.tally(job)
+            .and_then(|tally| Erased::answer_json(job, &tally.sums, false))
+            .map_err(Problem::into_error)
     }
 
     pub(super) fn tally(&self, job: &dyn Countable) -> Result<&Tally> {

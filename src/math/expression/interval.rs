@@ -3,7 +3,7 @@
 use super::Operator;
 
 /// The values `low..=high`. Operands lie within 32 bits, so results fit these 64.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, derive_more::Add)]
 pub(crate) struct Interval {
     pub(crate) low: i64,
     pub(crate) high: i64,
@@ -43,6 +43,10 @@ impl Interval {
         self.low <= other.low && other.high <= self.high
     }
 
+    pub(crate) fn times(self, factor: i64) -> Self {
+        self.apply(Operator::Multiply, Self::point(factor))
+    }
+
     pub(crate) fn magnitude(self) -> i64 {
         self.low.abs().max(self.high.abs())
     }
@@ -70,7 +74,7 @@ impl Interval {
     pub(crate) fn apply(self, operator: Operator, other: Self) -> Self {
         let (a, b) = (self, other);
         match operator {
-            Operator::Add => Self::new(a.low + b.low, a.high + b.high),
+            Operator::Add => a + b,
             Operator::Subtract => Self::new(a.low - b.high, a.high - b.low),
             Operator::Multiply => a.at_each_end([b.low, b.high], |x, y| x * y),
             Operator::Divide => {

@@ -7,14 +7,12 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::lower::Quantity;
-use crate::bridge::cards::{Deal, Holding, SEATS, SUITS, ranks};
+use crate::bridge::cards::{self, Deal, Holding, SEATS, SUITS, ranks};
 use crate::bridge::language::ways;
-use crate::bridge::terms::{Evaluator, Id, Question, Term, Terms};
-use crate::math::{Compositions, rough_binomial};
+use crate::bridge::terms::{Question, SumEvaluator, Term, Terms};
+use crate::engine::kernel::seats::{Counts, shares};
+use crate::math::{Partition, rough_binomial};
 use crate::watch::{Stopped, Watch};
-
-/// How many cards each party gets. A party is one seat, or several that a question treats alike.
-pub(super) type Counts = [u8; 4];
 
 /// Distinct lists of values, one for each quantity, numbered in the order in which they came.
 pub(super) type Vectors = IndexSet<Box<[i64]>, FxBuildHasher>;
@@ -23,7 +21,7 @@ pub(super) fn number_of(vectors: &mut Vectors, values: &[i64]) -> u32 {
     vectors.get_index_of(values).unwrap_or_else(|| vectors.insert_full(values.into()).0) as u32
 }
 
-/// What a question tells apart.
+/// What a question tells apart. A *party* is one seat, or several that it treats alike.
 pub(super) struct View {
     /// The seats of each party. Its first seat is dealt all its cards, and `seatings` makes up for that.
     parties: Vec<Vec<usize>>,
@@ -40,11 +38,7 @@ pub(super) struct View {
 
 impl View {
     pub(super) fn of(terms: &Terms, question: &Question) -> Self {
-        let used = terms
-            .reachable([question.condition, question.outcome])
-            .into_iter()
-            .map(|id| terms.term(id))
-            .collect_vec();
+        let used = terms.used_by([question.condition, question.outcome]);
         let (predeal, room) = (&terms.predeal, terms.predeal.room());
         let seats = (0..4).filter(|&seat| room[seat] > 0).collect_vec();
         let of_seat = |&seat: &usize| -> Vec<i64> {
@@ -73,14 +67,13 @@ impl View {
             used.iter().flat_map(marks).collect()
         };
 
-        let parties = alike(seats.iter().copied(), of_seat);
+        let parties = Partition::groups(seats.iter().copied(), of_seat);
         let mut unread = [0; 4];
         let piles: [Vec<Holding>; 4] = std::array::from_fn(|suit| {
             let is_read = |&rank: &usize| of_card(suit, rank).iter().any(|&mark| mark != 0);
             let (read, rest): (Vec<_>, Vec<_>) = ranks(predeal.free(suit)).partition(is_read);
             unread[suit] = rest.len() as u32;
-            let piles = alike(read.into_iter(), |&rank| of_card(suit, rank));
-            piles.into_iter().map(|pile| pile.into_iter().map(|rank| 1 << rank).sum()).collect()
+            cards::piles(read, |&rank| of_card(suit, rank))
         });
         let host = (0..4).filter(|&suit| unread[suit] > 0).min_by_key(|&suit| piles[suit].len());
         let rooms = parties
@@ -111,16 +104,10 @@ impl View {
 
     /// What makes the question large, for a refusal.
     pub(super) fn describe(&self) -> String {
-        let parties = self
-            .parties
-            .iter()
-            .map(|party| party.iter().map(|&seat| SEATS[seat]).join("+"))
-            .join(", ");
-        let kinds = SUITS
-            .iter()
-            .zip(&self.piles)
-            .map(|(suit, piles)| format!("{} in {suit}", piles.len()))
-            .join(", ");
+        let party = |seats: &Vec<usize>| seats.iter().map(|&seat| SEATS[seat]).join("+");
+        let parties = self.parties.iter().map(party).join(", ");
+        let kinds = (0..4).map(|suit| format!("{} in {}", self.piles[suit].len(), SUITS[suit]));
+        let kinds = kinds.format(", ");
         format!(
             "It tells apart the seats ({parties}) and kinds of card ({kinds}); \
              it shrinks if it reads fewer seats, or fewer things of each, or predeals a hand."
@@ -129,9 +116,7 @@ impl View {
 
     /// Each way to split so many cards among the parties, and the ways to choose the cards for it.
     fn splits(&self, cards: u32) -> Vec<(Counts, u128)> {
-        let split =
-            |split: Vec<u32>| (std::array::from_fn(|party| split[party] as u8), ways(&split));
-        Compositions::new(&self.room.map(u32::from), cards).map(split).collect()
+        shares(self.room, cards as u8).map(|split| (split, ways(&split.map(u32::from)))).collect()
     }
 
     /// The sum of two counts, if the parties have room for it.
@@ -139,16 +124,6 @@ impl View {
         let sum: Counts = std::array::from_fn(|party| a[party] + b[party]);
         sum.iter().zip(self.room).all(|(&cards, room)| cards <= room).then_some(sum)
     }
-}
-
-/// Groups things by their marks, in order of first appearance.
-fn alike(
-    things: impl Iterator<Item = usize>,
-    marks: impl Fn(&usize) -> Vec<i64>,
-) -> Vec<Vec<usize>> {
-    let mut groups = indexmap::IndexMap::<_, Vec<_>>::new();
-    things.for_each(|thing| groups.entry(marks(&thing)).or_default().push(thing));
-    groups.into_values().collect()
 }
 
 /// The ways to deal one suit, merged where the question cannot tell them apart.
@@ -178,21 +153,15 @@ impl Classes {
         watch: &Watch,
     ) -> Result<Self, Stopped> {
         let own_parts = |quantity: &Quantity| match quantity {
-            Quantity::OfCards(parts) => parts
-                .iter()
-                .copied()
-                .filter(|&(_, id)| terms.reads(id).suits == 1 << suit)
-                .collect(),
+            Quantity::OfCards(parts) => terms.parts_in(parts, 1 << suit),
             _ => Vec::new(),
         };
-        let parts = quantities.iter().map(own_parts).collect_vec();
+        let parts = quantities.iter().map(own_parts).collect();
         let mut lister = Lister {
             view,
             watch,
             suit,
-            evaluator: Evaluator::new(terms, parts.iter().flatten().map(|&(_, id)| id)),
-            values: vec![0; parts.len()],
-            parts,
+            sums: SumEvaluator::new(terms, parts),
             vectors: Vectors::default(),
             groups: Groups::new(),
         };
@@ -236,10 +205,8 @@ struct Lister<'a> {
     view: &'a View,
     watch: &'a Watch,
     suit: usize,
-    evaluator: Evaluator<'a>,
     /// For each quantity, its terms in this suit.
-    parts: Vec<Vec<(i64, Id)>>,
-    values: Vec<i64>,
+    sums: SumEvaluator<'a>,
     vectors: Vectors,
     groups: Groups,
 }
@@ -253,15 +220,9 @@ impl Lister<'_> {
         weight: u128,
     ) -> Result<(), Stopped> {
         let Some(((pile, splits), later)) = piles.split_first() else {
-            let known = self.evaluator.run(&deal);
-            for (value, parts) in self.values.iter_mut().zip(&self.parts) {
-                *value = parts.iter().map(|&(times, id)| times * known[id]).sum();
-            }
-            let (_, classes) = self
-                .groups
-                .entry(counts)
-                .or_insert_with(|| (deal[self.suit], FxHashMap::default()));
-            *classes.entry(number_of(&mut self.vectors, &self.values)).or_default() += weight;
+            let vector = number_of(&mut self.vectors, self.sums.run(&deal));
+            let group = self.groups.entry(counts).or_insert((deal[self.suit], Default::default()));
+            *group.1.entry(vector).or_default() += weight;
             return self.watch.check();
         };
         for &(split, ways) in splits {

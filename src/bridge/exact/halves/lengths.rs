@@ -4,21 +4,17 @@ use itertools::Itertools;
 
 use super::lower::{Pairing, Quantity};
 use crate::bridge::cards::{CARDS, Deal, Lengths, Shapes};
-use crate::bridge::terms::{Evaluator, Term, Terms};
+use crate::bridge::terms::{SumEvaluator, Term, Terms};
 
 /// A value for each pair of lengths in the two suits of a half.
 type ByLengths = [[i64; CARDS + 1]; CARDS + 1];
 
 /// Reads one half's part of each quantity of lengths.
 pub(super) struct LengthReader<'a> {
-    evaluator: Evaluator<'a>,
+    sums: SumEvaluator<'a>,
     suits: [usize; 2],
-    readings: Vec<Reading>,
-}
-
-enum Reading {
-    Sum(Vec<(i64, usize)>),
-    Shape { seat: usize, table: Box<ByLengths> },
+    /// For each quantity that is a part of a shape: its place, the seat, and its values.
+    shapes: Vec<(usize, usize, ByLengths)>,
 }
 
 impl<'a> LengthReader<'a> {
@@ -28,41 +24,29 @@ impl<'a> LengthReader<'a> {
         pairing: Pairing,
         side: usize,
     ) -> Self {
-        let suits = pairing[side];
-        let is_own =
-            |&(_, id): &(i64, usize)| terms.reads(id).suits & (1 << suits[0] | 1 << suits[1]) != 0;
-        let mut roots = Vec::new();
-        let reading = |quantity: &Quantity| match (quantity, side) {
-            (Quantity::OfLengths(parts), _) => {
-                let own = parts.iter().copied().filter(is_own).collect_vec();
-                roots.extend(own.iter().map(|&(_, id)| id));
-                Reading::Sum(own)
-            }
-            (&Quantity::ShapeMask(id), 0) | (&Quantity::ShapeClass(id), 1) => match *terms.term(id)
+        let (suits, mut sums, mut tables) = (pairing[side], Vec::new(), Vec::new());
+        for (place, quantity) in quantities.iter().enumerate() {
+            sums.push(match quantity {
+                Quantity::OfLengths(parts) => terms.parts_in(parts, 1 << suits[0] | 1 << suits[1]),
+                _ => Vec::new(),
+            });
+            if let (&Quantity::ShapeMask(id), 0) | (&Quantity::ShapeClass(id), 1) = (quantity, side)
+                && let Term::Shape { seat, shapes } = terms.term(id)
             {
-                Term::Shape { seat, ref shapes } => {
-                    Reading::Shape { seat, table: Box::new(split_shapes(shapes, pairing)[side]) }
-                }
-                _ => unreachable!("only a shape is lowered to a mask and a class"),
-            },
-            _ => Reading::Sum(Vec::new()),
-        };
-        let readings = quantities.iter().map(reading).collect();
-        Self { evaluator: Evaluator::new(terms, roots), suits, readings }
+                tables.push((place, *seat, split_shapes(shapes, pairing)[side]));
+            }
+        }
+        Self { sums: SumEvaluator::new(terms, sums), suits, shapes: tables }
     }
 
-    pub(super) fn read(&mut self, deal: &Deal, values: &mut [i64]) {
-        let known = self.evaluator.run(deal);
-        for (value, reading) in values.iter_mut().zip(&self.readings) {
-            *value = match reading {
-                Reading::Sum(parts) => parts.iter().map(|&(times, id)| times * known[id]).sum(),
-                Reading::Shape { seat, table } => {
-                    let [first, second] =
-                        self.suits.map(|suit| deal[suit][*seat].count_ones() as usize);
-                    table[first][second]
-                }
-            };
+    /// A value for each quantity.
+    pub(super) fn read(&mut self, deal: &Deal) -> &[i64] {
+        let values = self.sums.run(deal);
+        for (place, seat, table) in &self.shapes {
+            let [first, second] = self.suits.map(|suit| deal[suit][*seat].count_ones() as usize);
+            values[*place] = table[first][second];
         }
+        values
     }
 }
 

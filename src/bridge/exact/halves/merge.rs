@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use itertools::{Itertools, iproduct};
 
-use super::classes::{Classes, Counts, Vectors, View, number_of};
+use super::classes::{Classes, Vectors, View, number_of};
 use super::lengths::LengthReader;
 use super::lower::{Pairing, Quantity};
 use crate::bridge::cards::Deal;
@@ -18,6 +18,7 @@ use crate::bridge::exact::refusal::{too_large, within};
 use crate::bridge::terms::Terms;
 use crate::engine::count::rough;
 use crate::engine::device::cpu::vectorised;
+use crate::engine::kernel::seats::Counts;
 use crate::error::Result;
 use crate::watch::Watch;
 
@@ -61,10 +62,8 @@ impl Draft {
         if vector_pairs > MAX_VECTOR_PAIRS {
             return Err(refuse(vector_pairs as f64));
         }
-        within(
-            most_seconds,
-            (vector_pairs + a.groups.len() * b.groups.len()) as f64 * SECONDS_PER_PAIR,
-        )?;
+        let group_pairs = a.groups.len() * b.groups.len();
+        within(most_seconds, (vector_pairs + group_pairs) as f64 * SECONDS_PER_PAIR)?;
         // Each vector costs some words besides its values.
         let is_full = |vectors: &Vectors| vectors.len() * (quantities.len() + 6) > MAX_VALUES;
 
@@ -86,10 +85,9 @@ impl Draft {
             if let Some(counts) = view.fit(x.counts, y.counts) {
                 let mut deal = Deal::default();
                 [deal[pairing[side][0]], deal[pairing[side][1]]] = [x.example, y.example];
-                reader.read(&deal, &mut values);
-                pairs.push((counts, number_of(&mut lengths, &values), [i, j]));
+                pairs.push((counts, number_of(&mut lengths, reader.read(&deal)), [i, j]));
                 if is_full(&lengths) {
-                    return Err(refuse((vector_pairs * a.groups.len() * b.groups.len()) as f64));
+                    return Err(refuse((vector_pairs * group_pairs) as f64));
                 }
             }
         }

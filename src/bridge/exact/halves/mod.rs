@@ -36,11 +36,7 @@ const MAX_BYTES: u64 = 500 << 20;
 
 /// Only the tables of the suits tell what a script costs, so the estimate builds them, and the plan
 /// reuses them. The dear part, listing the half-deals, is left until they are joined.
-pub(crate) fn estimate<'a>(
-    tree: &Tree,
-    most_seconds: f64,
-    watch: &Watch,
-) -> Result<CostedWork<'a>> {
+pub(crate) fn prepare<'a>(tree: &Tree, most_seconds: f64, watch: &Watch) -> Result<CostedWork<'a>> {
     let Asked { terms, questions, .. } = questions::of(tree, Seating::Together, watch)?;
     let (bytes, begin, total) = (AtomicU64::new(0), watch.tally(), questions.len());
     let prepare = |question| {

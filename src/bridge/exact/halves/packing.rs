@@ -1,10 +1,12 @@
 //! Narrows the vectors of both halves by bounds, and packs what is left into words.
 
+use std::iter::zip;
+
 use itertools::Itertools;
 
 use super::classes::{Vectors, number_of};
 use crate::engine::frozen::halves_v1::{MAX_LEAD_KEEPS, MAX_LEAD_VALUES};
-use crate::math::expression::{Field, Interval, Op, Operator, Program};
+use crate::math::expression::{Field, Interval, Op, Program};
 use crate::watch::{Stopped, Watch};
 
 /// Something for the vectors of cards and for those of lengths.
@@ -25,7 +27,7 @@ type Packing = ([Packed; 2], Option<Lead>);
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Lead {
     pub(super) field: Field,
-    /// Of the field as it is packed.
+    /// The totals with which the condition can hold, less the field's base.
     pub(super) totals: Interval,
     /// About what part of the pairs is left.
     pub(super) kept: f64,
@@ -78,7 +80,7 @@ fn points(values: &[i64]) -> Vec<Interval> {
 }
 
 fn add(a: &[Interval], b: &[Interval]) -> Vec<Interval> {
-    a.iter().zip(b).map(|(a, &b)| a.apply(Operator::Add, b)).collect()
+    a.iter().zip(b).map(|(&a, &b)| a + b).collect()
 }
 
 /// Bounds on each quantity among the vectors of each kind. A quantity is zero in the other kind's.
@@ -87,10 +89,8 @@ fn kind_ranges(half: &Alive) -> Option<ByKind<Vec<Interval>>> {
         let mut alive = vectors.iter().flatten();
         let mut ranges = points(alive.next()?);
         for values in alive {
-            ranges
-                .iter_mut()
-                .zip(values)
-                .for_each(|(range, &value)| *range = range.hull(Interval::point(value)));
+            zip(&mut ranges, values)
+                .for_each(|(range, &at)| *range = range.hull(Interval::point(at)));
         }
         Some(ranges)
     };
@@ -158,12 +158,8 @@ fn lay_out(totals: &[Interval]) -> Vec<Field> {
             (word, shift) = (word + 1, 0);
         }
         shift += bits;
-        Field {
-            word,
-            shift: shift - bits,
-            mask: ((1u64 << bits) - 1) as u32,
-            base: total.low as i32,
-        }
+        let mask = ((1u64 << bits) - 1) as u32;
+        Field { word, shift: shift - bits, mask, base: total.low as i32 }
     };
     totals.iter().map(field).collect()
 }
@@ -205,11 +201,7 @@ fn lead(program: &Program, left: &[Interval], right: &[Interval]) -> Option<Lead
             pairs.into_iter().multi_cartesian_product().map(|pair| pair[0] + pair[1]).collect_vec();
         let kept =
             sums.iter().filter(|&&sum| allowed.contains(sum)).count() as f64 / sums.len() as f64;
-        Some(Lead {
-            field,
-            totals: allowed.apply(Operator::Subtract, Interval::point(total.low)),
-            kept,
-        })
+        Some(Lead { field, totals: allowed + Interval::point(-total.low), kept })
     };
     let leads = program.fields.iter().enumerate().filter_map(of_quantity);
     leads.filter(|lead| lead.kept < MAX_LEAD_KEEPS).min_by(|a, b| a.kept.total_cmp(&b.kept))

@@ -1,17 +1,18 @@
 //! One question as joins: half-deals that give the parties so many cards, with those that give the rest.
 
-use std::ops::{Bound, Range};
+use std::ops::Bound;
 
 use num_bigint::BigInt;
 
-use super::classes::{Counts, View};
+use super::classes::View;
 use super::lower::{Lowered, lower};
 use super::merge::{Draft, Half, Key};
 use super::packing::{Lead, pack};
 use crate::bridge::exact::refusal::{too_large, within};
 use crate::bridge::terms::{Credit, Question, Terms};
-use crate::engine::count::{Cost, JoinKey, ListJoins, list_name, rough};
+use crate::engine::count::{Cost, JoinKey, ListJoins, Ranks, Tiling, list_name, rough};
 use crate::engine::frozen::halves_v1::{MAX_LEAD_VALUES, tile_side};
+use crate::engine::kernel::seats::Counts;
 use crate::engine::kernel::{Block, Kernel, Label, List, Segment, Subtotal};
 use crate::error::Result;
 use crate::math::expression::Program;
@@ -106,7 +107,7 @@ impl HalfDeals {
             credits: question.credits,
             cost: Cost::default(),
         };
-        section.cost = Cost { cause: Some(view.describe()), ..section.estimate() };
+        section.cost = Cost { cause: Some(view.describe()), ..section.expected_cost() };
         Ok(Some(section))
     }
 
@@ -125,7 +126,7 @@ impl HalfDeals {
         })
     }
 
-    fn estimate(&self) -> Cost {
+    fn expected_cost(&self) -> Cost {
         let mut cost = Cost { ops: self.program().ops.len() as f64, ..Cost::default() };
         for counts in self.sides[0].half.keys.keys() {
             let keys = self.keys(&counts.map(u32::from));
@@ -138,7 +139,7 @@ impl HalfDeals {
                         + 5e-8 * key.ranks as f64
                 };
                 cost.shared_seconds += keys.iter().map(once).sum::<f64>()
-                    * other.div_ceil(self.tile_side().into()) as f64;
+                    * other.div_ceil(self.tiling().side.into()) as f64;
             }
         }
         cost.steps = cost.layouts * self.kernel.steps() as f64;
@@ -155,7 +156,7 @@ impl HalfDeals {
         &self,
         side: &Side,
         keys: &[Key],
-        ranks: &Range<u128>,
+        ranks: &Ranks,
         watch: &Watch,
     ) -> Result<Vec<Entry>, Stopped> {
         let (mut entries, mut start) = (Vec::new(), 0);
@@ -227,14 +228,14 @@ impl ListJoins for HalfDeals {
     /// No two joins share a list, so one is worth keeping only if it meets several tiles of its own.
     fn list_name(&self, join: &[u32], side: usize) -> Option<u128> {
         list_name(side, join, u8::MAX.into())
-            .filter(|_| ranks(self.keys(join)[1 - side]) > self.tile_side().into())
+            .filter(|_| ranks(self.keys(join)[1 - side]) > self.tiling().side.into())
     }
 
     fn list(
         &self,
         join: &[u32],
         side: usize,
-        ranks: &Range<u128>,
+        ranks: &Ranks,
         watch: &Watch,
     ) -> Result<List, Stopped> {
         let entries = self.entries(&self.sides[side], self.keys(join)[side], ranks, watch)?;
@@ -256,30 +257,20 @@ impl ListJoins for HalfDeals {
             if let Some(&first) = fitting.first() {
                 let streamed =
                     Segment { len: fitting.iter().map(|segment| segment.len).sum(), ..first };
-                blocks.push(Block {
-                    held,
-                    streamed,
-                    held_side: 0,
-                    label: Label { bin: 0, shift: 0 },
-                });
+                blocks.push(Block { held, streamed, held_side: 0, label: Label::default() });
             }
         }
     }
 
-    fn tile_side(&self) -> u64 {
-        tile_side(self.program().ops.len(), self.program().bins)
-    }
-
-    fn most_words(&self, entries: u64) -> u64 {
-        entries * self.kernel.strides()[0] as u64
-    }
-
-    fn most_blocks(&self) -> u64 {
-        MAX_LEAD_VALUES as u64
-    }
-
-    fn visits_every_pair(&self) -> bool {
-        false
+    fn tiling(&self) -> Tiling {
+        let usual =
+            Tiling::of(&self.kernel, tile_side(self.program().ops.len(), self.program().bins));
+        Tiling {
+            padding: 0,
+            most_blocks: MAX_LEAD_VALUES as u64,
+            visits_every_pair: false,
+            ..usual
+        }
     }
 
     fn credit(&self, label: Label, found: Subtotal, sums: &mut [BigInt]) {

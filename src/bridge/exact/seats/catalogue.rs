@@ -5,9 +5,7 @@
 //! told apart. Each deal has exactly one number, so a uniform number gives a uniform deal.
 
 use super::case::Case;
-use super::compile::Compiler;
 use super::deck::FreeCards;
-use super::effort::{Effort, attempt};
 use super::layouts::{Dealt, SuitLayouts};
 use super::search::{Search, Weaker, seconds};
 use crate::bridge::cards::{Hands, Holding, cards_of};
@@ -27,7 +25,7 @@ const MAX_SEARCH_SECONDS: f64 = 1.5;
 pub(crate) struct Catalogue {
     deck: FreeCards,
     case_deals: Vec<CaseDeals>,
-    /// Each join that has deals, as its case_place and its place there, with the number after its last deal.
+    /// Each join that has deals, as its case's place and its own, with the number after its last deal.
     joins: Vec<([usize; 2], u128)>,
     /// Whether it has only deals that meet every clause.
     pub(crate) is_whole: bool,
@@ -49,7 +47,7 @@ struct SuitPlacements {
 }
 
 impl Catalogue {
-    /// Of the deals that meet `required`, and as many of the clauses as can be counted in `goal` seconds.
+    /// Numbers the deals that meet `required`, and as many of the clauses as can be counted in `goal` seconds.
     pub(crate) fn new(
         terms: &Terms,
         required: Id,
@@ -60,13 +58,10 @@ impl Catalogue {
         let (planning, seconds_left) =
             (watch.begin(Stage::Estimating), goal.min(MAX_SEARCH_SECONDS));
         let deck = FreeCards::new(terms, clauses.iter().copied().chain([required]), SUIT_ORDERS[0]);
-        let Some(compiler) =
-            attempt(Compiler::new(terms, &deck, &Effort::new(seconds_left, watch)))?
-        else {
+        let Some(mut search) = Search::new(terms, &deck, seconds_left, &planning)? else {
             return Ok(None);
         };
-        let weaker =
-            Search { compiler, watch: &planning, seconds_left }.weaken(required, clauses, goal)?;
+        let weaker = search.weaken(required, clauses, goal)?;
         let Some(Weaker { cases, left_out, .. }) = weaker else { return Ok(None) };
         let (seconds, counting) = (seconds(&cases), watch.begin(Stage::Tabulating));
         let case_deals: Option<Vec<_>> = cases
@@ -83,25 +78,16 @@ impl Catalogue {
             begin(places.len())?;
             let CaseDeals { case, joins, .. } = &case_deals[case_place];
             let (join, mut bins) = (&joins.joins[join].1, vec![0; joins.tables.bin_count()]);
-            scratch.lend(join.cells(0) + join.cells(1), |cells| {
-                seats::count(&joins.tables, join, cells, &mut bins, watch)
-            })?;
+            seats::count(&joins.tables, join, &scratch, &mut bins, watch)?;
             Ok(bins.iter().sum::<u128>() * case.seatings())
         };
         let counts: Vec<u128> = places.par_iter().map(count).collect::<Result<_, Stopped>>()?;
-        let mut end = 0;
-        let numbered =
-            places.into_iter().zip(counts).filter(|&(_, deals)| deals > 0).map(|(place, deals)| {
-                end += deals;
-                (place, end)
-            });
-        Ok(Some(Self {
-            joins: numbered.collect(),
-            deck,
-            case_deals,
-            is_whole: left_out.is_empty(),
-            seconds,
-        }))
+        let (mut joins, mut end) = (Vec::new(), 0);
+        for (place, deals) in places.into_iter().zip(counts).filter(|&(_, deals)| deals > 0) {
+            end += deals;
+            joins.push((place, end));
+        }
+        Ok(Some(Self { deck, case_deals, joins, is_whole: left_out.is_empty(), seconds }))
     }
 
     /// How many deals it has.
@@ -137,10 +123,8 @@ impl CaseDeals {
     /// `None` if its tables do not fit in memory.
     fn new(case: Case, deck: &FreeCards, watch: &Watch) -> Result<Option<Self>, Stopped> {
         let placements = |place: usize| {
-            let (lister, mut by_classes) = (
-                SuitLayouts::new(&deck.suits[place], &case.parties, place),
-                FxHashMap::<_, Vec<_>>::default(),
-            );
+            let lister = SuitLayouts::new(&deck.suits[place], &case.parties, place);
+            let mut by_classes = FxHashMap::<_, Vec<_>>::default();
             lister.for_each(watch, |classes, holdings, ways| {
                 by_classes.entry(classes).or_default().push((holdings, ways))
             })?;
@@ -164,9 +148,7 @@ impl CaseDeals {
         let (tables, join, seatings) =
             (&self.joins.tables, &self.joins.joins[join].1, self.case.seatings());
         let unseated = numbers.iter().map(|number| number / seatings).collect_vec();
-        let found = scratch.lend(join.cells(0) + join.cells(1), |cells| {
-            find::layouts(tables, join, cells, &unseated, watch)
-        })?;
+        let found = find::layouts(tables, join, scratch, &unseated, watch)?;
         let deal = |(layouts, number): ([find::Way; 4], &u128)| {
             let mut parties = [0; 4];
             for ((suit, kinds), way) in self.suits.iter().zip(&deck.suits).zip(layouts) {

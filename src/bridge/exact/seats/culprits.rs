@@ -4,9 +4,7 @@ use itertools::Itertools;
 
 use super::bins;
 use super::case::Case;
-use super::compile::Compiler;
 use super::deck::FreeCards;
-use super::effort::{Effort, attempt};
 use super::function::Function;
 use super::search::{Search, Weaker, seconds};
 use crate::bridge::language::{Clause, Tree};
@@ -32,13 +30,10 @@ pub(crate) fn culprits(tree: &Tree, watch: &Watch) -> Result<Option<Culprits>, S
     let asked = questions::of(tree, Seating::Apart, watch)?;
     let roots = tree.live().into_iter().map(|node| asked.values[node]).chain([asked.allowed]);
     let deck = FreeCards::new(&asked.terms, roots, SUIT_ORDERS[0]);
-    let Some(compiler) =
-        attempt(Compiler::new(&asked.terms, &deck, &Effort::new(SEARCH_SECONDS, watch)))?
-    else {
+    let Some(mut search) = Search::new(&asked.terms, &deck, SEARCH_SECONDS, watch)? else {
         return Ok(None);
     };
-    let (mut search, clauses) =
-        (Search { compiler, watch, seconds_left: SEARCH_SECONDS }, tree.clauses());
+    let clauses = tree.clauses();
     let ids = clauses.iter().map(|clause| asked.values[clause.node]).collect_vec();
     let Some(Weaker { function, cases, left_out }) =
         search.weaken(asked.allowed, &ids, GOAL_SECONDS)?
@@ -62,10 +57,8 @@ fn action_times(
     search: &mut Search,
 ) -> Result<Vec<(f64, usize)>, Stopped> {
     let size = |action: usize| {
-        asked
-            .terms
-            .reachable(tree.actions[action].nodes().into_iter().map(|node| asked.values[node]))
-            .len()
+        let roots = tree.actions[action].nodes().into_iter().map(|node| asked.values[node]);
+        asked.terms.reachable(roots).len()
     };
     let mut times = Vec::new();
     for (action, sums) in

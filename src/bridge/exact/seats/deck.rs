@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::bridge::cards::{CARDS, Deal, Holding, ranks};
+use crate::bridge::cards::{self, CARDS, Deal, Holding, ranks};
 use crate::bridge::language::Predeal;
-use crate::bridge::terms::{Evaluator, Id, Term, Terms};
-use crate::math::Partition;
+use crate::bridge::terms::{Id, SumEvaluator, Term, Terms};
 
 /// The suits of the first half, and then those of the second.
 pub(crate) type Order = [usize; 4];
@@ -29,7 +28,7 @@ pub(crate) struct Piles {
 impl FreeCards {
     /// Tells apart what the terms `roots` do.
     pub(crate) fn new(terms: &Terms, roots: impl IntoIterator<Item = Id>, order: Order) -> Self {
-        let used = terms.reachable(roots).into_iter().map(|id| terms.term(id)).collect_vec();
+        let used = terms.used_by(roots);
         let piles = |of: usize| {
             let marks = |&rank: &usize| -> Vec<i64> {
                 let marks = |term: &&Term| match **term {
@@ -43,13 +42,7 @@ impl FreeCards {
                 };
                 used.iter().flat_map(marks).collect()
             };
-            let free = ranks(terms.predeal.free(of)).collect_vec();
-            let alike = Partition::by(free.iter().map(marks));
-            let mut piles = vec![0; alike.firsts.len()];
-            free.iter()
-                .zip(alike.numbers)
-                .for_each(|(rank, pile)| piles[usize::from(pile)] |= 1 << rank);
-            Piles::new(of, piles)
+            Piles::new(of, cards::piles(ranks(terms.predeal.free(of)), marks))
         };
         Self { predeal: terms.predeal.clone(), suits: order.map(piles) }
     }
@@ -62,13 +55,12 @@ impl FreeCards {
         seat: usize,
         place: usize,
     ) -> Vec<i32> {
-        let mut evaluator = Evaluator::new(terms, parts.iter().map(|&(_, id)| id));
+        let mut evaluator = SumEvaluator::new(terms, vec![parts.to_vec()]);
         let Piles { suit, examples, .. } = &self.suits[place];
         let value = |holding| {
             let mut deal = Deal::default();
             deal[*suit][seat] = holding | self.predeal.cards[*suit][seat];
-            let values = evaluator.run(&deal);
-            parts.iter().map(|&(times, id)| times * values[id]).sum::<i64>() as i32
+            evaluator.run(&deal)[0] as i32
         };
         examples.iter().map(value).collect()
     }

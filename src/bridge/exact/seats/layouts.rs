@@ -47,7 +47,7 @@ impl<'a> SuitLayouts<'a> {
                 tuples *= party.seat.classes[self.place][length].len() as f64;
                 kept *= alive[length];
             }
-            // SuitPlacements fall on tuples of classes as if at random, and those on one tuple merge.
+            // Placements fall on tuples of classes as if at random, and those on one tuple merge.
             (tuples > 0.0).then(|| (lengths, f64::max(1.0, tuples * kept / (tuples + kept))))
         };
         self.placements().into_iter().filter_map(group).collect()
@@ -152,16 +152,8 @@ fn deal(
     watch: &Watch,
     visit: &mut impl FnMut([Holding; 4], u32),
 ) -> Result<(), Stopped> {
-    let with = |(more, times): &Dealt| {
-        (
-            [
-                holdings[0] | more[0],
-                holdings[1] | more[1],
-                holdings[2] | more[2],
-                holdings[3] | more[3],
-            ],
-            ways * times,
-        )
+    let with = |&(more, times): &Dealt| {
+        (std::array::from_fn(|party| holdings[party] | more[party]), ways * times)
     };
     match piles {
         [] => visit(holdings, ways),

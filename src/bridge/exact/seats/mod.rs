@@ -55,11 +55,7 @@ use effort::{Effort, Planned, attempt};
 use function::Function;
 
 /// `most_seconds` bounds the seconds that planning may take.
-pub(crate) fn estimate<'a>(
-    tree: &Tree,
-    most_seconds: f64,
-    watch: &Watch,
-) -> Result<CostedWork<'a>> {
+pub(crate) fn prepare<'a>(tree: &Tree, most_seconds: f64, watch: &Watch) -> Result<CostedWork<'a>> {
     let Asked { terms, questions, .. } = questions::of(tree, Seating::Apart, watch)?;
     let Some(plan) = Plan::quickest(&terms, &questions, most_seconds, watch)? else {
         return Err(too_large("its seats have too many states between them", ""));
@@ -105,7 +101,8 @@ impl Plan {
         most_seconds: f64,
         watch: &Watch,
     ) -> Planned<Self> {
-        let deck = deck_for(terms, questions, order);
+        let roots = questions.iter().flat_map(|question| [question.condition, question.outcome]);
+        let deck = FreeCards::new(terms, roots, order);
         let mut compiler = Compiler::new(terms, &deck, &Effort::new(most_seconds, watch))?;
         let (mut cases, mut spent) = (Cases::new(&deck), 0.0);
         for (number, question) in questions.iter().enumerate() {
@@ -119,18 +116,9 @@ impl Plan {
         Ok(Self { deck, cases })
     }
 
-    /// On one core.
     fn seconds(&self) -> f64 {
         search::seconds(&self.cases)
     }
-}
-
-fn deck_for(terms: &Terms, questions: &[Question], order: Order) -> FreeCards {
-    FreeCards::new(
-        terms,
-        questions.iter().flat_map(|question| [question.condition, question.outcome]),
-        order,
-    )
 }
 
 /// 0 in the deals that add nothing to any sum, and otherwise the question's bin from 1.

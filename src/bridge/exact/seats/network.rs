@@ -20,7 +20,7 @@ use crate::math::{Matrix, Partition};
 pub(super) type Meaning = Vec<(usize, i32)>;
 
 pub(super) struct Network {
-    /// Of each of the first three seats.
+    /// The tables that the sweep of each of the first three seats makes.
     pub(super) nodes: [Vec<Node>; 3],
     /// As in [`Tables`](crate::engine::kernel::seats::Tables).
     pub(super) bins: Matrix,

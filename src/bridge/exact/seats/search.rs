@@ -5,9 +5,10 @@ use itertools::Itertools;
 use super::case::Case;
 use super::cases::Cases;
 use super::compile::Compiler;
+use super::deck::FreeCards;
 use super::effort::{Effort, Planned, attempt};
 use super::function::Function;
-use crate::bridge::terms::Id;
+use crate::bridge::terms::{Id, Terms};
 use crate::watch::{Stopped, Watch};
 
 /// The planner's work on one step, in seconds of one core.
@@ -15,8 +16,8 @@ const STEP_SECONDS: f64 = 0.5;
 
 /// Tries steps of planning until its time runs out.
 pub(super) struct Search<'a> {
-    pub(super) compiler: Compiler<'a>,
-    pub(super) watch: &'a Watch,
+    compiler: Compiler<'a>,
+    watch: &'a Watch,
     pub(super) seconds_left: f64,
 }
 
@@ -29,6 +30,16 @@ pub(super) struct Weaker {
 }
 
 impl<'a> Search<'a> {
+    /// `None` if even the first step would take more than these seconds.
+    pub(super) fn new(
+        terms: &'a Terms,
+        deck: &'a FreeCards,
+        seconds_left: f64,
+        watch: &'a Watch,
+    ) -> Result<Option<Self>, Stopped> {
+        let compiler = attempt(Compiler::new(terms, deck, &Effort::new(seconds_left, watch)))?;
+        Ok(compiler.map(|compiler| Self { compiler, watch, seconds_left }))
+    }
     /// Takes `required`, and then the clauses from the smallest up, as far as they can be counted in
     /// `goal` seconds of one core.
     pub(super) fn weaken(
@@ -85,18 +96,14 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Of one question alone.
-pub(super) fn cases_of(
-    function: Function,
-    compiler: &Compiler,
-    effort: &Effort,
-) -> Planned<Vec<Case>> {
+/// Plans the count of the deals in which one function is not 0, split into cases where that helps.
+fn cases_of(function: Function, compiler: &Compiler, effort: &Effort) -> Planned<Vec<Case>> {
     let mut cases = Cases::new(compiler.deck);
     cases.add(0, function, effort)?;
     Ok(cases.split(&compiler.zero, effort.watch)?)
 }
 
-/// On one core.
+/// What counting these cases would take on the planner's imagined core.
 pub(super) fn seconds(cases: &[Case]) -> f64 {
     cases.iter().map(|case| case.size.seconds()).sum()
 }

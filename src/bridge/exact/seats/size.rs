@@ -13,11 +13,11 @@ use crate::engine::kernel::seats::{Counts, Node, STEPS_PER_PAIR, shares};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Size {
-    /// Of suit layouts.
+    /// The pairs of suit layouts that are visited.
     pairs: f64,
     joins: f64,
     work: f64,
-    /// Of listing layouts and writing sweeps.
+    /// The time to list the layouts and write the sweeps.
     host_seconds: f64,
     words: f64,
 }

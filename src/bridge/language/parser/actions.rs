@@ -61,7 +61,7 @@ impl Parser<'_> {
                 }
                 "bktfreq" if is_free => {
                     let cause = "`bktfreq` is DealerV2's, and not supported; divide by the width of a bucket, as in frequency (cccc(north) / 100, 0, 30)";
-                    return Err(self.tokens.error(place, cause));
+                    return self.mistake(place, cause);
                 }
                 _ if PRINTS.contains(&word) || REPORTS.contains(&word) && is_free => {
                     self.print().map(|()| None)?
@@ -112,15 +112,13 @@ impl Parser<'_> {
             self.tokens.expect(",")?;
             let high = self.tokens.integer()?;
             if low > high {
-                return Err(self
-                    .tokens
-                    .error(place, "this range runs backwards; give the low end first"));
+                return self.mistake(place, "this range runs backwards; give the low end first");
             }
             axes.push((of, Interval::new(low, high)));
             if axes.iter().map(|&(_, range)| axis_bins(range)).product::<usize>()
                 > MAX_FREQUENCY_BINS
             {
-                return Err(self.tokens.error(place, format_args!("this table is over the limit of {MAX_FREQUENCY_BINS} bins; narrow its range")));
+                return self.mistake(place, format_args!("this table is over the limit of {MAX_FREQUENCY_BINS} bins; narrow its range"));
             }
         }
         self.tokens.expect(")").map(|()| axes)

@@ -33,9 +33,9 @@ pub(super) fn check(tree: &Tree, live: &[NodeId], tokens: &Tokens) -> Result<()>
                 let highest = values.iter().rev().take(CARDS).map(|&value| value.max(0));
                 Interval::new(lowest.sum(), highest.sum())
             }
-            Node::Rating { rating, ref suits, .. } => rating
-                .bounds
-                .apply(Operator::Multiply, Interval::point(suits.clone().count() as i64)),
+            Node::Rating { rating, ref suits, .. } => {
+                rating.bounds.times(suits.clone().count() as i64)
+            }
             Node::Shape { .. } => Interval::TRUTH,
             Node::Not(a) => bounds[a].apply(Operator::Equal, Interval::ZERO),
             Node::Binary(operator, a, b) => bounds[a].apply(operator, bounds[b]),

@@ -54,7 +54,7 @@ impl Parser<'_> {
         if self.nesting == MAX_NESTING {
             let cause =
                 format!("this is nested past the limit of {MAX_NESTING}; give its parts names");
-            return Err(self.tokens.error(self.tokens.place(), cause));
+            return self.mistake(self.tokens.place(), cause);
         }
         self.nesting += 1;
         let node = with_stack(|| read(self));
@@ -167,6 +167,6 @@ impl Parser<'_> {
                 format!("`{shown}` is not defined; define it before its use, with `{shown} = ...`")
             }
         };
-        Err(self.tokens.error(place, cause))
+        self.mistake(place, cause)
     }
 }

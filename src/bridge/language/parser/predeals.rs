@@ -1,13 +1,11 @@
 //! Reads `predeal`.
 
-use itertools::Itertools;
-
 use super::state::{Parser, Warning};
 use super::tokens::Kind;
 use super::words::{seat_named, suit_named};
 use crate::bridge::cards::{CARDS, RANK_LETTERS, SEATS, SUIT_LETTERS, SUITS};
 use crate::bridge::language::tree::Tree;
-use crate::error::{Problem, Result};
+use crate::error::Result;
 
 /// An `x` is below this rank, whatever else is named.
 const TEN: usize = 4;
@@ -57,12 +55,9 @@ impl Parser<'_> {
                 let text = "this is read as a predealt length, so it holds in every deal; write `condition` before it \
                             to test it, or a comma to predeal it";
                 // One length after another is the usual way to write two, unless the script then tests nothing.
-                let about = is_length.then(|| Tree::default().condition);
-                self.warnings.push(Warning {
-                    about,
-                    place: self.tokens.place(),
-                    text: text.to_owned(),
-                });
+                let (about, place) =
+                    (is_length.then(|| Tree::default().condition), self.tokens.place());
+                self.warnings.push(Warning { about, place, text: text.to_owned() });
             } else if seat_named(self.tokens.peek()).is_none() && !self.tokens.take_if(",") {
                 return self.end_of_predeal();
             }
@@ -89,16 +84,14 @@ impl Parser<'_> {
         let seat = self.seat()?;
         self.tokens.expect(")")?;
         self.tokens.expect("==")?;
-        let length = self.tokens.read("a length", |word| word.parse().ok())?;
+        let length = self.tokens.parse("a length")?;
         self.fix_length(place, [suit, seat], length)
     }
 
     fn fix_length(&mut self, place: usize, [suit, seat]: [usize; 2], length: u32) -> Result<()> {
         if *self.tree.predeal.lengths[suit][seat].get_or_insert(length) != length {
-            return Err(self.impossible(
-                place,
-                format!("{} is given two lengths in {}", SEATS[seat], SUITS[suit]),
-            ));
+            let cause = format!("{} is given two lengths in {}", SEATS[seat], SUITS[suit]);
+            return self.impossible(place, cause);
         }
         Ok(())
     }
@@ -113,17 +106,11 @@ impl Parser<'_> {
         }
         let what = "a hand of four suits from the spades, with any x last in its suit, as in AQ2.K54.J9xx.T76";
         let hand: [Written; 4] = self.tokens.read(what, |word| {
-            word.split('.')
-                .map(Written::parse)
-                .collect_array::<4>()?
-                .into_iter()
-                .collect::<Option<Vec<_>>>()?
-                .try_into()
-                .ok()
+            word.split('.').map(Written::parse).collect::<Option<Vec<_>>>()?.try_into().ok()
         })?;
         let cards: usize = hand.iter().map(|holding| holding.ranks.len() + holding.small).sum();
         if cards > CARDS {
-            return Err(self.impossible(place, format!("this hand has {cards} cards")));
+            return self.impossible(place, format!("this hand has {cards} cards"));
         }
         if cards < CARDS {
             let text = format!(
@@ -151,22 +138,19 @@ impl Parser<'_> {
                 "a holding with an x is a whole suit, but {} is given more {}",
                 SEATS[seat], SUITS[suit]
             );
-            return Err(self.impossible(place, cause));
+            return self.impossible(place, cause);
         }
         for &rank in &ranks {
             let cause = if self.tree.predeal.free(suit) >> rank & 1 == 0 {
-                format!(
-                    "{}{} is predealt twice",
-                    &SUIT_LETTERS[suit..=suit],
-                    &RANK_LETTERS[rank..=rank]
-                )
+                let (suit, rank) = (&SUIT_LETTERS[suit..=suit], &RANK_LETTERS[rank..=rank]);
+                format!("{suit}{rank} is predealt twice")
             } else if self.tree.predeal.room()[seat] == 0 {
                 format!("{} is predealt more than {CARDS} cards", SEATS[seat])
             } else {
                 self.tree.predeal.cards[suit][seat] |= 1 << rank;
                 continue;
             };
-            return Err(self.impossible(place, cause));
+            return self.impossible(place, cause);
         }
         if !is_whole {
             return Ok(());
@@ -174,17 +158,15 @@ impl Parser<'_> {
         let lowest = ranks.iter().copied().fold(TEN, usize::max);
         if lowest + small >= CARDS {
             let (rank, suit) = (&RANK_LETTERS[lowest..=lowest], SUITS[suit]);
-            return Err(self.impossible(
-                place,
-                format!("each x is a card below the {rank}, and {suit} have too few"),
-            ));
+            let cause = format!("each x is a card below the {rank}, and {suit} have too few");
+            return self.impossible(place, cause);
         }
         let predeal = &mut self.tree.predeal;
         predeal.barred[suit][seat] = ((2 << lowest) - 1) & !predeal.cards[suit][seat];
         self.fix_length(place, [suit, seat], (ranks.len() + small) as u32)
     }
 
-    fn impossible(&self, place: usize, cause: String) -> Problem {
-        self.tokens.error(place, format_args!("the predeal is impossible: {cause}"))
+    fn impossible(&self, place: usize, cause: String) -> Result<()> {
+        self.mistake(place, format_args!("the predeal is impossible: {cause}"))
     }
 }

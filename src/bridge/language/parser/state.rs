@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::tokens::Tokens;
 use crate::bridge::boards::BoardSettings;
 use crate::bridge::language::tree::{NodeId, Tree};
+use crate::error::Result;
 
 pub(super) struct Warning {
     /// It is dropped if this node is never used.
@@ -14,6 +15,7 @@ pub(super) struct Warning {
     pub(super) text: String,
 }
 
+#[derive(Default)]
 pub(super) struct Parser<'a> {
     pub(super) tokens: Tokens<'a>,
     pub(super) tree: Tree,
@@ -27,6 +29,10 @@ pub(super) struct Parser<'a> {
 }
 
 impl Parser<'_> {
+    /// Fails, with a caret under this place.
+    pub(super) fn mistake<T>(&self, place: usize, cause: impl std::fmt::Display) -> Result<T> {
+        Err(self.tokens.error(place, cause))
+    }
     /// Gives a warning that holds whatever the script uses.
     pub(super) fn warn(&mut self, place: usize, text: impl Into<String>) {
         self.warnings.push(Warning { about: None, place, text: text.into() });

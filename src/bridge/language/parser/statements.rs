@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::checks;
 use super::expressions::only_joins;
@@ -36,17 +34,7 @@ pub(crate) fn parse(source: &str, keeps_statistics: bool) -> Result<Parsed> {
     if source.len() > MAX_BYTES {
         fail!(Limit, "the script is over the limit of 1 MiB; remove what it does not use");
     }
-    let mut parser = Parser {
-        tokens: Tokens::new(source)?,
-        tree: Tree::default(),
-        names: FxHashMap::default(),
-        warnings: Vec::new(),
-        ignored: IndexSet::new(),
-        requests: BoardSettings::default(),
-        print_action: None,
-        nesting: 0,
-        last_predeal: 0,
-    };
+    let mut parser = Parser { tokens: Tokens::new(source)?, ..Parser::default() };
     if parser.tokens.kind().is_none() {
         fail!(Input, "the script is empty; write a condition, such as hcp(north) >= 15");
     }
@@ -65,26 +53,22 @@ fn finish(parser: Parser) -> Result<Parsed> {
     let Parser { tokens, tree, warnings, ignored, last_predeal, requests, print_action, .. } =
         parser;
     if tree.predeal.deals() == 0 {
-        return Err(tokens.error(
-            last_predeal,
-            "the predeal is impossible: no deal has all its cards, lengths and small cards",
-        ));
+        let cause = "the predeal is impossible: no deal has all its cards, lengths and small cards";
+        return Err(tokens.error(last_predeal, cause));
     }
     let live = tree.live();
     checks::check(&tree, &live, &tokens)?;
     let matters =
         |warning: &Warning| warning.about.is_none_or(|node| live.binary_search(&node).is_ok());
-    let warnings = warnings.into_iter().filter(matters).take(20).collect_vec();
+    let both_forms = |Warning { place, text, .. }| {
+        (format!("{}: {text}", locate(source, place)), (span_at(source, place), text))
+    };
+    let (warnings, marked_warnings) =
+        warnings.into_iter().filter(matters).take(20).map(both_forms).unzip();
     Ok(Parsed {
         source: source.to_owned(),
-        marked_warnings: warnings
-            .iter()
-            .map(|warning| (span_at(source, warning.place), warning.text.clone()))
-            .collect(),
-        warnings: warnings
-            .iter()
-            .map(|warning| format!("{}: {}", locate(source, warning.place), warning.text))
-            .collect(),
+        warnings,
+        marked_warnings,
         ignored: ignored.into_iter().map_into().collect(),
         tree,
         requests,
@@ -102,12 +86,13 @@ impl Parser<'_> {
             let cause = format!(
                 "`{word}` has nothing to join, as what is before it ends a statement; write `condition` where the test starts"
             );
-            return Err(self.tokens.error(place, cause));
+            return self.mistake(place, cause);
         }
         if !STATEMENTS.contains(&word) && !self.is_at_later_statement() {
             return self.condition(place);
         }
-        self.tokens.take();
+        let Self { tokens, requests: settings, .. } = self;
+        tokens.take();
         match word {
             "condition" => return self.condition(place),
             "action" => return self.actions(place),
@@ -122,22 +107,15 @@ impl Parser<'_> {
             "dealer" => self.requests.dealer = Some(Seat::ALL[self.seat()?]),
             "opener" => _ = self.seat()?,
             "title" => {
-                self.requests.title = Some(
-                    self.tokens.text().ok_or_else(|| self.tokens.expected("a title in quotes"))?,
-                )
+                settings.title =
+                    Some(tokens.text().ok_or_else(|| tokens.expected("a title in quotes"))?)
             }
-            "vulnerable" => {
-                self.requests.vulnerable =
-                    Some(self.tokens.read("none, ns, ew or all", |word| word.parse().ok())?)
-            }
-            "seed" => {
-                self.requests.seed =
-                    Some(self.tokens.read("a number under 2^64", |word| word.parse().ok())?)
-            }
+            "vulnerable" => settings.vulnerable = Some(tokens.parse("none, ns, ew or all")?),
+            "seed" => settings.seed = Some(tokens.parse("a number under 2^64")?),
             _ => {
-                let number: u128 = self.tokens.read("a number", |word| word.parse().ok())?;
+                let number: u128 = tokens.parse("a number")?;
                 if word == "produce" {
-                    self.requests.count = Some(number.try_into().unwrap_or(u64::MAX));
+                    settings.count = Some(number.try_into().unwrap_or(u64::MAX));
                 }
             }
         }
@@ -154,18 +132,18 @@ impl Parser<'_> {
     fn definition(&mut self) -> Result<()> {
         let (place, name) = (self.tokens.place(), self.tokens.take());
         if is_reserved(name) || name.starts_with(|first: char| first.is_ascii_digit()) {
-            return Err(self.tokens.error(
+            return self.mistake(
                 place,
                 format_args!("`{name}` cannot be a name; choose another, or compare with `==`"),
-            ));
+            );
         }
         self.tokens.take();
         let value = self.expression()?;
         match self.names.insert(name, value) {
-            Some(_) => Err(self.tokens.error(
+            Some(_) => self.mistake(
                 place,
                 format_args!("`{name}` is defined twice; rename one, or compare with `==`"),
-            )),
+            ),
             None => Ok(()),
         }
     }
@@ -189,10 +167,10 @@ impl Parser<'_> {
             let place = self.tokens.place();
             values.push(self.tokens.integer()?);
             if values.len() > CARDS || values.iter().any(|value| value.abs() > MAX_POINTS) {
-                return Err(self.tokens.error(
+                return self.mistake(
                     place,
                     format_args!("give at most {CARDS} values, none past {MAX_POINTS}"),
-                ));
+                );
             }
             if !self.tokens.peek().starts_with(|first: char| first == '-' || first.is_ascii_digit())
             {

@@ -29,6 +29,7 @@ pub(super) enum Kind {
     Sign,
 }
 
+#[derive(Default)]
 pub(super) struct Tokens<'a> {
     pub(super) source: &'a str,
     list: Vec<(Kind, Range<usize>)>,
@@ -39,32 +40,20 @@ impl<'a> Tokens<'a> {
     pub(super) fn new(source: &'a str) -> Result<Self> {
         let token = |(kind, span): (std::result::Result<Kind, ()>, Range<usize>)| {
             let rest = &source[span.start..];
-            let cause = match kind {
-                _ if rest.starts_with("/*") => {
-                    "this comment never ends; close it with */".to_owned()
+            let cause = match (kind, rest.chars().next().unwrap_or(' ')) {
+                _ if rest.starts_with("/*") => "this comment never ends; close it with */",
+                (Ok(kind), _) => return Ok((kind, span)),
+                (_, '"' | '“') => "this label never ends; close it with \"",
+                (_, '&' | '|') => "write `&&` or `and`, and `||` or `or`",
+                (_, '$') => {
+                    "`$1` and its like are DealerV2's, and not supported; write the value in its place"
                 }
-                Ok(kind) => return Ok((kind, span)),
-                Err(()) if rest.starts_with(['"', '“']) => {
-                    "this label never ends; close it with \"".to_owned()
-                }
-                Err(()) if rest.starts_with(['&', '|']) => {
-                    "write `&&` or `and`, and `||` or `or`".to_owned()
-                }
-                Err(()) if rest.starts_with('$') => {
-                    "`$1` and its like are DealerV2's, and not supported; write the value in its place".to_owned()
-                }
-                Err(()) => format!(
-                    "{:?} has no meaning in a script; remove it",
-                    rest.chars().next().unwrap_or(' ')
-                ),
+                (_, other) => &format!("{other:?} has no meaning in a script; remove it"),
             };
             Err(error_at(source, span.start, cause))
         };
-        Ok(Self {
-            source,
-            list: Kind::lexer(source).spanned().map(token).collect::<Result<_>>()?,
-            next: 0,
-        })
+        let list = Kind::lexer(source).spanned().map(token).collect::<Result<_>>()?;
+        Ok(Self { source, list, next: 0 })
     }
 
     /// The text of the token so many ahead; empty at the end.
@@ -114,6 +103,10 @@ impl<'a> Tokens<'a> {
         Ok(value)
     }
 
+    pub(super) fn parse<T: std::str::FromStr>(&mut self, what: &str) -> Result<T> {
+        self.read(what, |word| word.parse().ok())
+    }
+
     /// Takes what is in quotes, if that comes next.
     pub(super) fn text(&mut self) -> Option<String> {
         (self.kind() == Some(Kind::Text))
@@ -123,8 +116,7 @@ impl<'a> Tokens<'a> {
     /// A whole number, with its sign.
     pub(super) fn integer(&mut self) -> Result<i64> {
         let sign = if self.take_if("-") { -1 } else { 1 };
-        self.read("a whole number under 2^31", |word| word.parse::<i32>().ok())
-            .map(|size| sign * i64::from(size))
+        Ok(sign * i64::from(self.parse::<i32>("a whole number under 2^31")?))
     }
 
     /// Passes over a list in brackets, if one comes next.

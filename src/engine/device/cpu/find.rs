@@ -4,30 +4,38 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::halves::for_each_pair;
+use super::scratch::Scratch;
 use super::seats::{self, Term};
 use super::vectorised;
-use crate::engine::kernel::seats::{TableJoin, Tables};
+use crate::engine::kernel::seats::{Layout, TableJoin, Tables};
 use crate::watch::{Stopped, Watch};
 
 /// One of the ways that a suit layout stands for.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Way {
     pub(crate) classes: [u16; 4],
-    /// Under the layout's weight.
+    /// Which of them: from 0, and less than the layout's weight.
     pub(crate) number: u32,
+}
+
+impl Way {
+    fn of(layout: &Layout, number: u64) -> Self {
+        Self { classes: layout.classes, number: number as u32 }
+    }
 }
 
 /// A cell of a half's table, and the number of one of its half-deals.
 type HalfDeal = (usize, u64);
 
-/// `numbers` are in order, and under the sum of the join's bins. `cells` has room for both tables.
+/// `numbers` are in order, and under the sum of the join's bins.
 pub(crate) fn layouts(
     tables: &Tables,
     join: &TableJoin,
-    cells: &mut [u64],
+    scratch: &Scratch,
     numbers: &[u128],
     watch: &Watch,
 ) -> Result<Vec<[Way; 4]>, Stopped> {
+    let cells = &mut scratch.lend(join.cells(0) + join.cells(1))[..];
     let (mut found, mut passed) = (Vec::new(), 0);
     seats::visit(
         tables,
@@ -47,14 +55,8 @@ pub(crate) fn layouts(
     )?;
     assert_eq!(found.len(), numbers.len(), "a join has the deals that it was counted to have");
     let pairs = |half: usize, cells: &mut [u64]| {
-        pairs(
-            tables,
-            join,
-            half,
-            &mut cells[..join.cells(half)],
-            found.iter().map(|halves| halves[half]),
-            watch,
-        )
+        let wanted = found.iter().map(|halves| halves[half]);
+        pairs(tables, join, half, &mut cells[..join.cells(half)], wanted, watch)
     };
     let both = pairs(0, cells)?.into_iter().zip(pairs(1, cells)?);
     Ok(both.map(|([a, b], [c, d])| [a, b, c, d]).collect())
@@ -126,22 +128,15 @@ fn pairs(
                 watch,
                 #[inline(always)]
                 |cell, row, column| {
-                    let (across, ways) = (
-                        u64::from(column.weight),
-                        u64::from(row.weight) * u64::from(column.weight),
-                    );
+                    let across = u64::from(column.weight);
+                    let ways = u64::from(row.weight) * across;
                     while cells[cell] < ways {
                         let wanted =
                             waiting.get_mut(&cell).expect("other cells never count down so far");
                         let (number, place) =
                             wanted.pop().expect("a cell with nothing more to find starts afresh");
-                        found[place] =
-                            [(row, cells[cell] / across), (column, cells[cell] % across)].map(
-                                |(layout, number)| Way {
-                                    classes: layout.classes,
-                                    number: number as u32,
-                                },
-                            );
+                        let numbers = [cells[cell] / across, cells[cell] % across];
+                        found[place] = [Way::of(row, numbers[0]), Way::of(column, numbers[1])];
                         cells[cell] =
                             wanted.last().map_or(u64::MAX, |next| cells[cell] + next.0 - number);
                     }

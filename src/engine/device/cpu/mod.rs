@@ -11,7 +11,8 @@ mod scratch;
 pub(crate) mod seats;
 mod vectors;
 
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use parking_lot::{Mutex, RwLock};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use web_time::Instant;
@@ -67,11 +68,10 @@ impl Cpu {
     ) -> Result<Subtotals, Stopped> {
         let (started, tables) = (Instant::now(), &joins.tables);
         let (mut bins, mut visits) = (vec![0; tables.bin_count()], 0);
-        for join in joins.of(lease) {
-            let count = |cells: &mut [u64]| seats::count(tables, join, cells, &mut bins, watch);
-            visits += self.scratch.lend(join.cells(0) + join.cells(1), count)?;
+        for join in lease.joins(joins) {
+            visits += seats::count(tables, join, &self.scratch, &mut bins, watch)?;
         }
-        self.phases.lock().unwrap_or_else(PoisonError::into_inner).kernel += started.elapsed();
+        self.phases.lock().kernel += started.elapsed();
         Ok(Subtotals::of_bins(&bins, visits))
     }
 
@@ -86,15 +86,10 @@ impl Cpu {
         for (tile, [rows, columns]) in lease.tiles.iter().zip(&lists) {
             blocks.clear();
             section.pair(&tile.join, [&rows.segments, &columns.segments], &mut blocks);
-            run_blocks(
-                section.kernel(),
-                [&rows.words, &columns.words],
-                &blocks,
-                &mut found,
-                watch,
-            )?;
+            let words = [&rows.words[..], &columns.words];
+            run_blocks(section.kernel(), words, &blocks, &mut found, watch)?;
         }
-        let mut phases = self.phases.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut phases = self.phases.lock();
         phases.prepare += listed - started;
         phases.kernel += listed.elapsed();
         Ok(found)
@@ -107,7 +102,7 @@ impl Cpu {
 
     /// The time of all threads together.
     pub(crate) fn into_phases(self) -> Phases {
-        self.phases.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.phases.into_inner()
     }
 
     fn list(
@@ -120,11 +115,11 @@ impl Cpu {
         let Some(id) = lease.list_id(tile, side) else {
             return lease.list(tile, side, watch).map(Arc::new);
         };
-        if let Some(list) = self.kept.read().unwrap_or_else(PoisonError::into_inner).lists.get(id) {
+        if let Some(list) = self.kept.read().lists.get(id) {
             return Ok(Arc::clone(list));
         }
         let list = Arc::new(lease.list(tile, side, watch)?);
-        self.kept.write().unwrap_or_else(PoisonError::into_inner).insert(id, &list);
+        self.kept.write().insert(id, &list);
         Ok(list)
     }
 }

@@ -1,7 +1,7 @@
 //! The twin of `shaders/question.wgsl`: gathers pairs into lanes, and adds up those that count.
 
 use super::lanes::{self, LANES, Lane, Lanes, SLACK};
-use crate::engine::kernel::{Block, STREAMED_WEIGHT_BITS, Subtotal, Subtotals};
+use crate::engine::kernel::{Block, STREAMED_WEIGHT_BITS, Subtotals};
 use crate::math::expression::{Field, Op, Program, Register};
 use crate::watch::{Stopped, Watch};
 
@@ -21,7 +21,7 @@ pub(super) fn visit<T: Lane>(
         }
         _ => None,
     };
-    let mut asker = Asker::<T> {
+    let mut batch = PairBatch::<T> {
         program,
         strides,
         weights: Vec::new(),
@@ -35,15 +35,10 @@ pub(super) fn visit<T: Lane>(
     for alike in blocks.chunk_by(|a, b| a.label == b.label) {
         let mut visits = 0;
         for block in alike {
-            visits += asker.visit(block.held_first(words), block, watch)?;
+            visits += batch.visit(block.held_first(words), block, watch)?;
         }
-        for (bin, sum) in (0..).zip(&mut asker.sums) {
-            into.add(
-                alike[0].label,
-                bin,
-                Subtotal { sum: std::mem::take(sum), visits: std::mem::take(&mut visits) },
-            );
-        }
+        into.add_bins(alike[0].label, &batch.sums, visits);
+        batch.sums.fill(0);
     }
     Ok(())
 }
@@ -63,7 +58,7 @@ struct Input<T> {
     streamed: Vec<T>,
 }
 
-struct Asker<'a, T> {
+struct PairBatch<'a, T> {
     program: &'a Program,
     strides: [usize; 2],
     weights: Vec<u64>,
@@ -76,7 +71,7 @@ struct Asker<'a, T> {
     sums: Vec<u128>,
 }
 
-impl<T: Lane> Asker<'_, T> {
+impl<T: Lane> PairBatch<'_, T> {
     /// Returns the pairs asked.
     #[inline(always)]
     fn visit(&mut self, words: [&[u32]; 2], block: &Block, watch: &Watch) -> Result<u64, Stopped> {

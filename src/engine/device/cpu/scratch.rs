@@ -1,7 +1,7 @@
 //! Memory for the tables of half-deals, shared so that many threads take no more than a few would.
 
 use crate::engine::frozen::seats_v1::MAX_JOIN_CELLS;
-use std::sync::{Condvar, Mutex, PoisonError};
+use parking_lot::{Condvar, Mutex};
 
 /// 384 MiB. Most joins need a hundredth of that, so a thread seldom waits.
 const MOST_CELLS: usize = 3 * MAX_JOIN_CELLS;
@@ -21,41 +21,38 @@ struct Buffers {
 
 impl Scratch {
     /// Lends at least so many cells, which hold anything.
-    pub(crate) fn lend<T>(&self, cells: usize, work: impl FnOnce(&mut [u64]) -> T) -> T {
-        work(&mut Loan { scratch: self, buffer: self.take(cells.next_power_of_two()) }.buffer)
-    }
-
-    fn take(&self, cells: usize) -> Vec<u64> {
-        let mut buffers = self.buffers.lock().unwrap_or_else(PoisonError::into_inner);
+    pub(super) fn lend(&self, cells: usize) -> Loan<'_> {
+        let (mut buffers, cells) = (self.buffers.lock(), cells.next_power_of_two());
         loop {
             let large_enough = buffers.idle.partition_point(|idle| idle.len() < cells);
             if large_enough < buffers.idle.len() {
-                return buffers.idle.remove(large_enough);
+                return Loan { scratch: self, buffer: buffers.idle.remove(large_enough) };
             }
             match buffers.idle.pop() {
                 Some(too_small) => buffers.cells -= too_small.len(),
-                None if buffers.cells + cells > MOST_CELLS => {
-                    buffers = self.returned.wait(buffers).unwrap_or_else(PoisonError::into_inner);
-                }
+                None if buffers.cells + cells > MOST_CELLS => self.returned.wait(&mut buffers),
                 None => {}
             }
             if buffers.cells + cells <= MOST_CELLS {
                 buffers.cells += cells;
-                return vec![0; cells];
+                return Loan { scratch: self, buffer: vec![0; cells] };
             }
         }
     }
 }
 
 /// Gives the buffer back even after a panic, so that no other thread waits for ever.
-struct Loan<'a> {
+#[derive(derive_more::Deref, derive_more::DerefMut)]
+pub(super) struct Loan<'a> {
     scratch: &'a Scratch,
+    #[deref]
+    #[deref_mut]
     buffer: Vec<u64>,
 }
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
-        let mut buffers = self.scratch.buffers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut buffers = self.scratch.buffers.lock();
         let place = buffers.idle.partition_point(|idle| idle.len() < self.buffer.len());
         buffers.idle.insert(place, std::mem::take(&mut self.buffer));
         self.scratch.returned.notify_all();
@@ -78,7 +75,9 @@ mod tests {
         };
         std::thread::scope(|scope| {
             for _ in 0..16 {
-                scope.spawn(|| [9, MAX_JOIN_CELLS, 5000].map(|cells| scratch.lend(cells, borrow)));
+                scope.spawn(|| {
+                    [9, MAX_JOIN_CELLS, 5000].map(|cells| borrow(&mut scratch.lend(cells)))
+                });
             }
         });
     }

@@ -6,24 +6,24 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::scratch::Scratch;
 use super::{halves, vectorised};
 use crate::engine::kernel::seats::{Sweep, SweepOp, TableJoin, Tables};
 use crate::math::Matrix;
 use crate::watch::{Stopped, Watch};
 
 /// Adds the deals of a join to their bins, and returns the pairs of suit layouts that it tried.
-/// `cells` has room for both tables.
 pub(crate) fn count(
     tables: &Tables,
     join: &TableJoin,
-    cells: &mut [u64],
+    scratch: &Scratch,
     bins: &mut [u128],
     watch: &Watch,
 ) -> Result<u64, Stopped> {
     visit(
         tables,
         join,
-        cells,
+        &mut scratch.lend(join.cells(0) + join.cells(1)),
         watch,
         #[inline(always)]
         |term| bins[term.bin] += term.deals(),
@@ -56,6 +56,7 @@ impl Term<'_> {
 }
 
 /// Calls `found` with each term of a join, always in the same order. Returns the pairs tried.
+/// `cells` has room for both tables.
 #[inline(always)]
 pub(super) fn visit(
     tables: &Tables,
@@ -98,7 +99,7 @@ fn sweep(
     found: &mut impl FnMut(&Term),
 ) -> Result<(), Stopped> {
     let sums = |seat| RunningSums::new(tables.sweep(join, seat), join.beside(seat)[1]);
-    let (mut slabs, mut planes, mut scale) = (sums(0), sums(1), Scale::new(tables, join));
+    let (mut slabs, mut planes, mut weigher) = (sums(0), sums(1), Weigher::new(tables, join));
     let [_, down, across, deep] = join.axes(1);
     for _ in 0..join.states[1][0].start {
         slabs.advance(first, &[false]);
@@ -112,13 +113,13 @@ fn sweep(
         for (inner, plane) in slab.chunks_exact(across * deep).enumerate() {
             watch.check()?;
             planes.advance(&slabs.cells, &slabs.is_zero);
-            if planes.is_zero.contains(&false) && scale.load(plane, deep) {
+            if planes.is_zero.contains(&false) && weigher.load(plane, deep) {
                 let swept: Swept = [
                     (first, &[false]),
                     (&slabs.cells, &slabs.is_zero),
                     (&planes.cells, &planes.is_zero),
                 ];
-                scale.weigh([outer, inner], &swept, found);
+                weigher.weigh([outer, inner], &swept, found);
             }
         }
     }
@@ -136,7 +137,7 @@ struct RunningSums<'a> {
     /// The cells of a row.
     len: usize,
     cells: Vec<u64>,
-    /// If so, its cells are stale.
+    /// Whether each node's sum is zero. Its cells are then stale, which saves clearing them.
     is_zero: Vec<bool>,
     next_ops: Vec<usize>,
 }
@@ -211,7 +212,7 @@ impl<'a> Rows<'a> {
 }
 
 /// Makes the last sweep, and weighs each of its rows against the second table.
-struct Scale<'a> {
+struct Weigher<'a> {
     tables: &'a Tables,
     sweep: &'a Sweep,
     /// For each of the last seat's states in the second half: the stretches of its states in the first
@@ -225,7 +226,7 @@ struct Scale<'a> {
     sum: Vec<u64>,
 }
 
-impl<'a> Scale<'a> {
+impl<'a> Weigher<'a> {
     fn new(tables: &'a Tables, join: &TableJoin) -> Self {
         let stretches = |row: &[u16]| {
             let mut end = 0;

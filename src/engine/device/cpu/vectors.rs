@@ -62,20 +62,14 @@ impl<M: product::Multiplier> WithSimd for With<'_, M> {
         match kernel {
             Kernel::Product => {
                 for block in blocks {
-                    into.add(
-                        block.label,
-                        0,
-                        product::visit(multiplier, block.held_first(words), block),
-                    );
+                    let found = product::visit(multiplier, block.held_first(words), block);
+                    into.add(block.label, found);
                 }
             }
             &Kernel::Cover { words: stride, need } => {
                 for block in blocks {
-                    into.add(
-                        block.label,
-                        0,
-                        cover::visit(block.held_first(words), block, stride, need),
-                    );
+                    let found = cover::visit(block.held_first(words), block, stride, need);
+                    into.add(block.label, found);
                 }
             }
             Kernel::Question(program) if lanes::fits_16_bits(program) => {

@@ -55,7 +55,7 @@ pub(crate) struct Usage {
     pub(crate) is_stuck: AtomicBool,
 }
 
-/// By the number of the lease, from 0.
+/// Gives the cue for the lease with this number, from 0.
 pub(crate) type Cues = Box<dyn Fn(usize) -> Cue + Send + Sync>;
 
 struct Fake {
@@ -89,12 +89,13 @@ impl Fake {
 
     /// Does a whole lease of tables at once.
     fn run_tables(&mut self, schedule: &TableSchedule, cue: Cue) {
-        let (tables, salt) = (&schedule.tables, schedule.salt);
+        let (tables, salt, sampled) =
+            (&schedule.tables, schedule.salt, schedule.sampled_join().unwrap());
         let count = |join| totals::recount_join(tables, join, &Watch::default()).unwrap();
         self.add(LANES as usize, &schedule.visits.map(u128::from), salt);
         schedule.joins.iter().for_each(|join| self.add(FIRST_BIN, &count(join), salt));
         let sample = FIRST_BIN + tables.bin_count();
-        self.add(sample, &count(&schedule.sampled_join()), salt);
+        self.add(sample, &count(&sampled), salt);
         self.add(FIRST_BIN, &[matches!(cue, Cue::Miscount | Cue::MiscountUnseen).into()], salt);
         self.add(sample, &[(cue == Cue::Miscount).into()], salt);
     }
@@ -128,7 +129,7 @@ impl Queue for Fake {
     fn dispatch(
         &mut self,
         _: usize,
-        orders: Orders,
+        orders: &Orders,
         workgroups: Range<usize>,
     ) -> Result<Pending<Option<ReadBack>>, Fault> {
         self.usage.dispatches.fetch_add(1, SeqCst);

@@ -23,7 +23,7 @@ const MAX_STREAMED: usize = 2048;
 /// Where each table starts: among the vectors for `build.wgsl`, and otherwise among the words.
 pub(super) struct Places {
     pub(super) halves: [HalfPlaces; 2],
-    /// By seat, and by its cards in the first half.
+    /// The ops of each sweep: by seat, and then by its cards in the first half.
     pub(super) ops: [Vec<u32>; 3],
     pub(super) outcomes: Vec<u32>,
     pub(super) bins: u32,

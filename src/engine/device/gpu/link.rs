@@ -1,11 +1,12 @@
 //! What a GPU shares with its futures and its poller: its errors, and the work that it has been given.
 
 use std::{
-    sync::{Arc, Mutex, OnceLock},
+    sync::{Arc, OnceLock},
     time::Duration,
 };
 
 use futures_channel::oneshot;
+use parking_lot::Mutex;
 
 use super::fault::Fault;
 use super::queue::Pending;
@@ -68,7 +69,6 @@ impl Link {
 
 #[cfg(not(target_family = "wasm"))]
 mod native {
-    use std::sync::PoisonError;
 
     use super::{Duration, Fault, Link};
 
@@ -80,11 +80,11 @@ mod native {
             // Only wgpu's core tells the index that `wait` needs.
             let index =
                 self.queue.as_core().and_then(|core| core.on_submitted_work_done(Box::new(call)));
-            self.unfinished.lock().unwrap_or_else(PoisonError::into_inner).extend(index);
+            self.unfinished.lock().extend(index);
         }
 
         pub(in crate::engine::device::gpu) fn poll(&self, limit: Duration) -> Result<bool, Fault> {
-            let mut unfinished = self.unfinished.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut unfinished = self.unfinished.lock();
             // Work that was done as it was submitted has no index, but its callbacks still need a poll.
             let finished = self.wait(unfinished.front().copied(), limit)?;
             Ok(finished && unfinished.pop_front().is_some())
@@ -113,7 +113,7 @@ mod native {
     }
 }
 
-/// The browser polls its cards itself.
+/// The browser polls its GPU itself.
 #[cfg(target_family = "wasm")]
 impl Link {
     fn when_done(&self, call: impl FnOnce() + Send + 'static) {

@@ -7,14 +7,13 @@ use bytemuck::cast_slice;
 use super::schedule::{Schedule, Settings};
 use super::table_schedule::TableSchedule;
 
-#[derive(Clone, Copy)]
-pub(crate) enum Orders<'a> {
-    Lists(&'a Schedule),
-    Tables(&'a TableSchedule),
+pub(crate) enum Orders {
+    Lists(Schedule),
+    Tables(TableSchedule),
 }
 
-impl<'a> Orders<'a> {
-    pub(crate) fn settings(self) -> Settings {
+impl Orders {
+    pub(crate) fn settings(&self) -> Settings {
         match self {
             Self::Lists(schedule) => schedule.settings,
             Self::Tables(schedule) => Settings::salted(schedule.salt),
@@ -22,14 +21,14 @@ impl<'a> Orders<'a> {
     }
 
     /// What its workgroups refer to: blocks, or joins.
-    pub(super) fn subjects(self) -> &'a [u8] {
+    pub(super) fn subjects(&self) -> &[u8] {
         match self {
             Self::Lists(schedule) => cast_slice(&schedule.blocks),
             Self::Tables(schedule) => cast_slice(&schedule.device_joins),
         }
     }
 
-    pub(super) fn workgroups(self, range: Range<usize>) -> &'a [u8] {
+    pub(super) fn workgroups(&self, range: Range<usize>) -> &[u8] {
         match self {
             Self::Lists(schedule) => cast_slice(&schedule.workgroups[range]),
             Self::Tables(schedule) => cast_slice(&schedule.workgroups[range]),
@@ -37,7 +36,7 @@ impl<'a> Orders<'a> {
     }
 
     /// Whether these workgroups are its first, and whether they are its last.
-    pub(crate) fn ends(self, range: &Range<usize>) -> [bool; 2] {
+    pub(crate) fn ends(&self, range: &Range<usize>) -> [bool; 2] {
         let len = match self {
             Self::Lists(schedule) => schedule.workgroups.len(),
             Self::Tables(schedule) => schedule.workgroups.len(),
@@ -45,7 +44,7 @@ impl<'a> Orders<'a> {
         [range.start == 0, range.end == len]
     }
 
-    pub(crate) fn totals(self) -> usize {
+    pub(crate) fn totals(&self) -> usize {
         match self {
             Self::Lists(schedule) => schedule.totals,
             Self::Tables(schedule) => schedule.totals(),
@@ -53,7 +52,7 @@ impl<'a> Orders<'a> {
     }
 
     /// The 64-bit cells that it works in.
-    pub(super) fn cells(self) -> usize {
+    pub(super) fn cells(&self) -> usize {
         if let Self::Tables(schedule) = self { schedule.cells } else { 0 }
     }
 }

@@ -23,7 +23,7 @@ pub(crate) trait Queue: Send + Sync {
     fn dispatch(
         &mut self,
         shader: usize,
-        orders: Orders,
+        orders: &Orders,
         workgroups: Range<usize>,
     ) -> Result<Pending<Option<ReadBack>>, Fault>;
 

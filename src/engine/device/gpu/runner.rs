@@ -2,7 +2,9 @@
 //!
 //! A driver that prepares and starts the next lease before it finishes this one keeps the GPU busy.
 
-use std::{borrow::Cow, collections::VecDeque, ops::Range, sync::Arc, time::Duration};
+use std::{
+    borrow::Cow, collections::VecDeque, iter::repeat, ops::Range, sync::Arc, time::Duration,
+};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,14 +15,13 @@ use super::orders::Orders;
 use super::pace::Pace;
 use super::queue::{Pending, Poller, Queue, ReadBack};
 use super::schedule::{Schedule, Shape, Source};
+use super::shader;
 use super::store::{LEASE_WORDS, Store};
 use super::table_schedule::{Phase, TableSchedule};
 use super::totals::{self, Sample};
 use super::wgpu_queue::WgpuQueue;
-use super::{peak, shader};
 use crate::engine::count::{Allowance, Count, Lease, Plan, Section, Sums, TableJoins};
 use crate::engine::device::adapter::{Adapter, AdapterKind};
-use crate::engine::device::peak::Operation;
 use crate::engine::device::phases::Phases;
 use crate::engine::kernel::Subtotals;
 use crate::watch::{Stopped, Watch};
@@ -33,11 +34,11 @@ const DISPATCHES_IN_FLIGHT: usize = 2;
 
 /// An open GPU.
 pub struct Gpu {
-    adapter: Adapter,
-    queue: Box<dyn Queue>,
+    pub(super) adapter: Adapter,
+    pub(super) queue: Box<dyn Queue>,
     store: Store,
     compiled: Option<Compiled>,
-    /// What the paces were measured on, as in [`pace_id`].
+    /// The [`pace_id`] of the work on which the two paces below were measured.
     paced: (u64, usize),
     /// A lease is sized before bounds have ruled out any of its pairs, and a dispatch after.
     lease_pace: Pace,
@@ -62,19 +63,15 @@ pub(crate) struct Prepared {
     upload: (usize, Vec<Vec<u32>>),
     /// Each a shader and some workgroups.
     dispatches: Vec<(usize, Range<usize>)>,
-    work: Work,
-}
-
-/// A schedule, and what its samples must come to.
-enum Work {
-    Lists(Schedule, Vec<Sample>),
-    Tables(TableSchedule, Vec<u128>),
-    Nothing,
+    orders: Orders,
+    /// What some of the totals must come to, by a recount on the host.
+    samples: Vec<Sample>,
 }
 
 /// A lease on its way through the GPU.
 pub(crate) struct Running {
-    work: Work,
+    orders: Orders,
+    samples: Vec<Sample>,
     dispatches: VecDeque<Pending<Option<ReadBack>>>,
     started: Instant,
     /// How long it took to give the GPU all the dispatches, as it got through the earlier ones.
@@ -160,10 +157,9 @@ impl Gpu {
         }
         let (started, int64) = (Instant::now(), self.adapter.int64);
         let (mut shapes, mut phases) = (Vec::new(), Vec::new());
-        let of_lists = plan.sections.iter().enumerate();
-        let (places, kernels): (Vec<_>, Vec<_>) = of_lists
-            .filter_map(|(place, section)| Some((place, section.lists()?.kernel())))
-            .unzip();
+        let sections = plan.sections.iter();
+        let places = sections.clone().positions(|section| section.lists().is_some());
+        let kernels = sections.flat_map(Section::lists).map(|lists| lists.kernel()).collect_vec();
         for shader in shader::for_kernels(&kernels, int64) {
             let number = self.queue.compile(&shader.source)?.await?;
             shapes.extend(shader.shapes.into_iter().map(|shape| (number, shape)));
@@ -171,11 +167,8 @@ impl Gpu {
         for phase in Phase::ALL.into_iter().filter(|_| kernels.len() < plan.sections.len()) {
             phases.push(self.queue.compile(&shader::for_phase(phase, int64))?.await?);
         }
-        self.compiled = Some(Compiled {
-            plan: plan.id,
-            lists: places.into_iter().zip(shapes).collect(),
-            phases,
-        });
+        self.compiled =
+            Some(Compiled { plan: plan.id, lists: places.zip(shapes).collect(), phases });
         self.phases.compile += started.elapsed();
         Ok(())
     }
@@ -192,10 +185,9 @@ impl Gpu {
                 [Pace::new(starting_sizes(self.adapter.kind).1); 2];
         }
         self.leases = self.leases.wrapping_add(1);
-        let salt = self.leases.reverse_bits();
         let prepared = match lease.section() {
-            Section::Lists(_) => self.prepare_lists(lease, salt, watch),
-            Section::Tables(joins) => self.prepare_tables(joins, lease, salt, watch),
+            Section::Lists(_) => self.prepare_lists(lease, watch),
+            Section::Tables(joins) => self.prepare_tables(joins, lease, watch),
         };
         self.phases.prepare += started.elapsed();
         // After a stop, the new words will never be uploaded.
@@ -206,49 +198,36 @@ impl Gpu {
         &mut self,
         section: &TableJoins,
         lease: &Lease,
-        salt: u32,
         watch: &Watch,
     ) -> Result<Prepared, Stopped> {
-        let (tables, joins) = (&section.tables, section.of(lease).cloned().collect_vec());
-        if joins.is_empty() {
-            return Ok(Prepared {
-                upload: (0, Vec::new()),
-                dispatches: Vec::new(),
-                work: Work::Nothing,
-            });
-        }
-        let ((places, words), spot) =
-            (self.store.place_tables(lease, tables), totals::pick_spot(&joins));
+        let (tables, joins) = (&section.tables, lease.joins(section).cloned().collect_vec());
+        let (places, words) = self.store.place_tables(lease, tables);
         let schedule =
-            TableSchedule::new(tables, &places, joins, spot, self.dispatch_pace.steps, salt);
-        let sample = totals::recount_join(tables, &schedule.sampled_join(), watch)?;
+            TableSchedule::new(tables, places, joins, self.dispatch_pace.steps, self.salt());
+        let samples = totals::sample_join(&schedule, watch)?;
         let shaders = &self.compiled().phases;
-        let dispatches = schedule
-            .dispatches
-            .iter()
-            .map(|(phase, range)| (shaders[*phase as usize], range.clone()));
+        let with_shader = |(phase, range): (Phase, _)| (shaders[phase as usize], range);
+        let dispatches = schedule.dispatches.iter().cloned().map(with_shader).collect();
         Ok(Prepared {
             upload: (0, vec![words]),
-            dispatches: dispatches.collect(),
-            work: Work::Tables(schedule, sample),
+            dispatches,
+            orders: Orders::Tables(schedule),
+            samples,
         })
     }
 
-    fn prepare_lists(
-        &mut self,
-        lease: &Lease,
-        salt: u32,
-        watch: &Watch,
-    ) -> Result<Prepared, Stopped> {
+    /// Differs from lease to lease, so that stale totals fail their checksum.
+    fn salt(&self) -> u32 {
+        self.leases.reverse_bits()
+    }
+
+    fn prepare_lists(&mut self, lease: &Lease, watch: &Watch) -> Result<Prepared, Stopped> {
         let (section, (workgroups, _)) = (lease.lists(), starting_sizes(self.adapter.kind));
         let placement = self.store.place(lease, watch)?;
         let (mut sources, mut blocks) = (Vec::new(), Vec::new());
         for (tile, lists) in placement.lists.as_chunks::<2>().0.iter().enumerate() {
-            section.pair(
-                &lease.tiles[tile].join,
-                lists.each_ref().map(|list| &list.segments[..]),
-                &mut blocks,
-            );
+            let segments = lists.each_ref().map(|list| &list.segments[..]);
+            section.pair(&lease.tiles[tile].join, segments, &mut blocks);
             let starts = lists.each_ref().map(|list| list.start);
             sources.extend(blocks.drain(..).map(|block| Source { block, tile, starts }));
         }
@@ -256,71 +235,55 @@ impl Gpu {
         let (shader, shape) = self.compiled().lists[&lease.section];
         let dispatch_pairs = self.dispatch_pace.steps / section.kernel().steps();
         let per_workgroup = |pairs: u64| pairs.min(dispatch_pairs) / workgroups;
-        let mut schedule = Schedule::new(section.kernel(), shape, sources, per_workgroup, salt);
-        let words = |tile: usize, side: usize| match placement
-            .new
-            .iter()
-            .find(|new| new.0 == 2 * tile + side)
-        {
-            Some((_, words)) => Ok(Cow::from(words)),
+        let mut schedule =
+            Schedule::new(section.kernel(), shape, sources, per_workgroup, self.salt());
+
+        let words = |tile: usize, side: usize| match placement.new.get(&(2 * tile + side)) {
+            Some(words) => Ok(Cow::from(words)),
             None => lease.list(&lease.tiles[tile], side, watch).map(|list| list.words.into()),
         };
-        let samples = totals::take_samples(
-            &mut schedule,
-            |tile| Ok([words(tile, 0)?, words(tile, 1)?]),
-            watch,
-        )?;
-        Ok(Prepared {
-            upload: (placement.start, placement.new.into_iter().map(|new| new.1).collect()),
-            dispatches: schedule
-                .dispatches(dispatch_pairs)
-                .into_iter()
-                .map(|range| (shader, range))
-                .collect(),
-            work: Work::Lists(schedule, samples),
-        })
+        let both = |tile| Ok([words(tile, 0)?, words(tile, 1)?]);
+        let samples = totals::take_samples(&mut schedule, both, watch)?;
+        let upload = (placement.start, placement.new.into_values().collect());
+        let dispatches = repeat(shader).zip(schedule.dispatches(dispatch_pairs)).collect();
+        Ok(Prepared { upload, dispatches, orders: Orders::Lists(schedule), samples })
     }
 
     /// Returns when the last dispatch has been given to the GPU.
     pub(crate) async fn start(&mut self, prepared: Prepared) -> Result<Running, Fault> {
-        let Prepared { upload: (start, words), dispatches: due, work } = prepared;
+        let Prepared { upload: (start, words), dispatches: due, orders, samples } = prepared;
         let (started, mut dispatches) = (Instant::now(), VecDeque::<Pending<_>>::new());
         self.queue.store(start, &words.iter().map(Vec::as_slice).collect_vec())?;
         drop(words);
-        let orders = match &work {
-            Work::Lists(schedule, _) => Some(Orders::Lists(schedule)),
-            Work::Tables(schedule, _) => Some(Orders::Tables(schedule)),
-            Work::Nothing => None,
-        };
-        for (orders, (shader, workgroups)) in orders.into_iter().cartesian_product(due) {
+        for (shader, workgroups) in due {
             let excess = (dispatches.len() + 1).saturating_sub(DISPATCHES_IN_FLIGHT);
             for oldest in dispatches.drain(..excess) {
                 oldest.await?;
             }
-            dispatches.push_back(self.queue.dispatch(shader, orders, workgroups)?);
+            dispatches.push_back(self.queue.dispatch(shader, &orders, workgroups)?);
         }
-        Ok(Running { work, dispatches, started, feeding: started.elapsed() })
+        Ok(Running { orders, samples, dispatches, started, feeding: started.elapsed() })
     }
 
     pub(crate) async fn finish(&mut self, lease: &Lease, running: Running) -> Result<Sums, Fault> {
-        let Running { work, dispatches, started, feeding } = running;
+        let Running { orders, samples, dispatches, started, feeding } = running;
         let mut last = None;
         for dispatch in dispatches {
             last = dispatch.await?;
         }
         let finished = Instant::now();
         let busy = finished - started.max(std::mem::replace(&mut self.finished_at, finished));
-        let (found, steps, time) = match (work, last) {
-            (Work::Lists(schedule, samples), Some(ReadBack { totals, time })) => (
-                totals::check(&schedule, &samples, &totals)?,
-                schedule.pairs * schedule.kernel.steps(),
-                time,
-            ),
-            (Work::Tables(schedule, sample), Some(ReadBack { totals, time })) => {
-                (totals::check_tables(&schedule, &sample, &totals)?, lease.spent.steps, time)
+        // Bounds, or the edge of a shard, may have left nothing to visit.
+        let Some(ReadBack { totals, time }) = last else {
+            return Ok(lease.sums(Subtotals::default()));
+        };
+        let (found, steps) = match &orders {
+            Orders::Lists(own) => {
+                (totals::check(own, &samples, &totals)?, own.pairs * own.kernel.steps())
             }
-            // Bounds, or the edge of a shard, may have left nothing to visit.
-            _ => return Ok(lease.sums(Subtotals::default())),
+            Orders::Tables(own) => {
+                (totals::check_tables(own, &samples, &totals)?, lease.spent.steps)
+            }
         };
         let timed = time.filter(|&time| Duration::ZERO < time && time <= finished - started);
         self.phases.kernel += timed.unwrap_or(busy);
@@ -332,15 +295,6 @@ impl Gpu {
             self.dispatch_pace.record(steps, took);
         }
         Ok(lease.sums(found))
-    }
-
-    /// Runs a loop of so many workgroups, and returns its operations and its time.
-    pub(crate) async fn peak_trial(
-        &mut self,
-        operation: Operation,
-        workgroups: u64,
-    ) -> Result<(u64, Duration), Fault> {
-        peak::trial(self.queue.as_mut(), self.adapter.int64, operation, workgroups).await
     }
 
     /// The times since this was last called.

@@ -88,6 +88,7 @@ pub(crate) struct Source {
 
 /// The totals begin with a part of the checksum for each lane. Those of each label follow, and then
 /// those of each sample.
+#[derive(Clone)]
 pub(crate) struct Schedule {
     pub(crate) kernel: Kernel,
     pub(crate) settings: Settings,
@@ -118,17 +119,11 @@ impl Schedule {
         sources.sort_by_key(|source| source.block.label);
         let [held_stride, streamed_stride] = kernel.strides().map(|stride| stride as u32);
         let ([condition, outcome], bins, padding) = (shape.question, kernel.bins(), [0; 2]);
+        let settings =
+            Settings { salt, bins, held_stride, streamed_stride, condition, outcome, padding };
         let mut schedule = Self {
             kernel: kernel.clone(),
-            settings: Settings {
-                salt,
-                bins,
-                held_stride,
-                streamed_stride,
-                condition,
-                outcome,
-                padding,
-            },
+            settings,
             blocks: Vec::with_capacity(sources.len()),
             workgroups: Vec::new(),
             labels: Vec::new(),
@@ -172,7 +167,7 @@ impl Schedule {
     }
 
     fn group_tasks(&mut self, most_tasks: u32) {
-        let (mut index, mut pairs) = (0, 0.0);
+        let (mut index, mut pairs, blank) = (0, 0.0, Workgroup::default());
         for alike in self.sources.chunk_by(|a, b| a.block.label == b.block.label) {
             let (blocks, totals) = (index..index + alike.len(), self.totals as u32);
             self.totals += self.settings.bins as usize + 1;
@@ -187,12 +182,7 @@ impl Schedule {
                     };
                     let mut workgroup = self.workgroups.pop_if(has_room).unwrap_or_else(|| {
                         self.pairs_before.push(pairs);
-                        Workgroup {
-                            first_block: number,
-                            first_task: task,
-                            totals,
-                            ..Workgroup::default()
-                        }
+                        Workgroup { first_block: number, first_task: task, totals, ..blank }
                     });
                     (workgroup.last_block, workgroup.end_task) =
                         (number, end.min(workgroup.first_task + most_tasks));

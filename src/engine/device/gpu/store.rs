@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,8 +45,8 @@ pub(super) struct Placement {
     pub(super) lists: Vec<Arc<Placed>>,
     /// Where the new ones start.
     pub(super) start: usize,
-    /// The words of each new one, in order, with its place in `lists`.
-    pub(super) new: Vec<(usize, Vec<u32>)>,
+    /// The words of each new one, in order, by its place in `lists`.
+    pub(super) new: IndexMap<usize, Vec<u32>>,
 }
 
 impl Store {
@@ -81,13 +82,11 @@ impl Store {
         tables: &Tables,
     ) -> (Arc<Places>, Vec<u32>) {
         self.enter(lease);
-        let mut new = Vec::new();
-        let places = self.tables.get_or_insert_with(|| {
-            let places;
-            (places, new) = image::of(tables);
-            Arc::new(places)
-        });
-        (Arc::clone(places), new)
+        if let Some(places) = &self.tables {
+            return (Arc::clone(places), Vec::new());
+        }
+        let (places, words) = image::of(tables);
+        (Arc::clone(self.tables.insert(places.into())), words)
     }
 
     /// Makes the lists that are missing, on all threads. They must be uploaded before any other.
@@ -106,7 +105,7 @@ impl Store {
         let make = |&place: &usize| lease.list(&lease.tiles[place / 2], place % 2, watch);
         let made = missing.par_iter().map(make).collect::<Result<Vec<_>, _>>()?;
 
-        let (start, mut end, mut new) = (self.kept_words, self.kept_words, Vec::new());
+        let (start, mut end, mut new) = (self.kept_words, self.kept_words, IndexMap::new());
         for (place, list) in missing.into_iter().zip(made) {
             let placed = Arc::new(Placed { start: end, segments: list.segments });
             end += list.words.len();
@@ -115,7 +114,7 @@ impl Store {
                 self.kept_words = end;
             }
             lists[place] = Some(placed);
-            new.push((place, list.words));
+            new.insert(place, list.words);
         }
         let found =
             |(place, list): (usize, Option<_>)| list.or_else(|| self.kept.get(id(place)?).cloned());

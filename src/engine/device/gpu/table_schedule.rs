@@ -3,7 +3,11 @@
 //! As many joins as fit in the GPU's cells go through each phase together, so a lease takes a few
 //! dispatches however many joins it has.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    hash::{BuildHasher, RandomState},
+    ops::Range,
+    sync::Arc,
+};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -73,15 +77,25 @@ pub(super) struct TableWorkgroup {
 
 /// The part of a lease that is recounted: one join, and one of its first seat's states in the second half.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Spot {
-    pub(crate) join: usize,
-    pub(crate) state: usize,
+struct Spot {
+    join: usize,
+    state: usize,
+}
+
+impl Spot {
+    /// At random, unless there are no joins.
+    fn among(joins: &[TableJoin]) -> Option<Self> {
+        let random = RandomState::new();
+        let join = (random.hash_one(0) as usize).checked_rem(joins.len())?;
+        Some(Self { join, state: random.hash_one(1) as usize % joins[join].axes(1)[0] })
+    }
 }
 
 pub(crate) struct TableSchedule {
     pub(crate) tables: Arc<Tables>,
     pub(crate) joins: Vec<TableJoin>,
-    pub(crate) sample: Spot,
+    places: Arc<Places>,
+    sample: Option<Spot>,
     pub(crate) salt: u32,
     pub(super) device_joins: Vec<DeviceJoin>,
     pub(super) workgroups: Vec<TableWorkgroup>,
@@ -98,16 +112,16 @@ pub(crate) struct TableSchedule {
 impl TableSchedule {
     pub(super) fn new(
         tables: &Arc<Tables>,
-        places: &Places,
+        places: Arc<Places>,
         joins: Vec<TableJoin>,
-        sample: Spot,
         steps_per_dispatch: u64,
         salt: u32,
     ) -> Self {
         let mut schedule = Self {
             tables: Arc::clone(tables),
             joins: Vec::new(),
-            sample,
+            places,
+            sample: Spot::among(&joins),
             salt,
             device_joins: Vec::new(),
             workgroups: Vec::new(),
@@ -120,14 +134,14 @@ impl TableSchedule {
         let (mut first, mut cells) = (0, 0);
         for (number, join) in joins.iter().enumerate() {
             if cells + tables.cells(join) as usize > MAX_JOIN_CELLS {
-                schedule.add_phases(tables, places, &joins, first..number);
+                schedule.add_phases(&joins, first..number);
                 (first, cells) = (number, 0);
             }
-            schedule.device_joins.push(DeviceJoin::new(tables, places, join, cells));
+            schedule.device_joins.push(DeviceJoin::new(tables, &schedule.places, join, cells));
             cells += tables.cells(join) as usize;
             schedule.cells = schedule.cells.max(cells);
         }
-        schedule.add_phases(tables, places, &joins, first..joins.len());
+        schedule.add_phases(&joins, first..joins.len());
         Self { joins, ..schedule }
     }
 
@@ -136,117 +150,64 @@ impl TableSchedule {
     }
 
     /// The sample, as a join of its own.
-    pub(crate) fn sampled_join(&self) -> TableJoin {
-        let mut join = self.joins[self.sample.join].clone();
-        let state = join.states[1][0].start + self.sample.state;
+    pub(crate) fn sampled_join(&self) -> Option<TableJoin> {
+        let mut join = self.joins[self.sample?.join].clone();
+        let state = join.states[1][0].start + self.sample?.state;
         join.states[1][0] = state..state + 1;
-        join
+        Some(join)
     }
 
     /// Takes joins that are on the GPU together through every phase.
-    fn add_phases(
-        &mut self,
-        tables: &Tables,
-        places: &Places,
-        joins: &[TableJoin],
-        together: Range<usize>,
-    ) {
+    fn add_phases(&mut self, joins: &[TableJoin], together: Range<usize>) {
         let mut for_each = |add: &dyn Fn(&mut Self, &TableJoin, TableWorkgroup)| {
             // Each phase reads what the one before it wrote.
             self.steps_left = 0;
             for number in together.clone() {
-                add(
-                    self,
-                    &joins[number],
-                    TableWorkgroup { join: number as u32, ..TableWorkgroup::default() },
-                );
+                let work = TableWorkgroup { join: number as u32, len: 1, ..Default::default() };
+                add(self, &joins[number], work);
             }
         };
-        for_each(&|own, join, work| {
-            own.add(Phase::Clear, TableWorkgroup { len: 1, ..work }, 0..cleared_cells(join), 1)
-        });
-        for_each(&|own, join, work| {
-            (0..2).for_each(|half| own.add_build(tables, places, join, half, work))
-        });
+        for_each(&|own, join, work| own.add(Phase::Clear, work, 0..cleared_cells(join), 1));
+        for_each(&|own, join, work| (0..2).for_each(|half| own.add_build(join, half, work)));
         for_each(&|own, join, work| {
             let len = join.axes(1)[3];
-            own.add(
-                Phase::Pack,
-                TableWorkgroup { len: len as u32, ..work },
-                0..join.cells(1) / len,
-                len,
-            )
+            let work = TableWorkgroup { len: len as u32, ..work };
+            own.add(Phase::Pack, work, 0..join.cells(1) / len, len)
         });
         for seat in 0..3 {
-            for_each(&|own, join, work| own.add_sweep(tables, places, join, seat, work));
+            for_each(&|own, join, work| own.add_sweep(join, seat, work));
         }
     }
 
-    fn add_build(
-        &mut self,
-        tables: &Tables,
-        places: &Places,
-        join: &TableJoin,
-        half: usize,
-        work: TableWorkgroup,
-    ) {
+    fn add_build(&mut self, join: &TableJoin, half: usize, work: TableWorkgroup) {
+        let (tables, places) = (Arc::clone(&self.tables), Arc::clone(&self.places));
         let places = &places.halves[half];
         for (_, [rows, columns]) in tables.blocks(join, half) {
             for (vectors, layouts) in &places.streamed[&rows.start] {
                 let (part, subject) = (half as u32, places.held + columns.start as u32);
-                let work = TableWorkgroup {
-                    part,
-                    first: vectors.start,
-                    len: vectors.len() as u32,
-                    subject,
-                    ..work
-                };
-                self.add_visiting(
-                    *layouts,
-                    Phase::Build,
-                    work,
-                    0..columns.len(),
-                    2 * vectors.len(),
-                );
+                let (first, len) = (vectors.start, vectors.len());
+                let work = TableWorkgroup { part, first, len: len as u32, subject, ..work };
+                self.add_visiting(*layouts, Phase::Build, work, 0..columns.len(), 2 * len);
             }
         }
     }
 
-    fn add_sweep(
-        &mut self,
-        tables: &Tables,
-        places: &Places,
-        join: &TableJoin,
-        seat: usize,
-        work: TableWorkgroup,
-    ) {
+    fn add_sweep(&mut self, join: &TableJoin, seat: usize, work: TableWorkgroup) {
+        let tables = Arc::clone(&self.tables);
         let tasks: usize = join.beside(seat).iter().product();
         for Strand { node, ops, turns } in &tables.sweep(join, seat).strands {
-            let first = places.ops[seat][usize::from(join.cards[seat])] + ops.start as u32;
-            let work = TableWorkgroup {
-                part: seat as u32,
-                first,
-                len: ops.len() as u32,
-                subject: *node as u32,
-                ..work
-            };
+            let first = self.places.ops[seat][usize::from(join.cards[seat])] + ops.start as u32;
+            let (part, len, subject) = (seat as u32, ops.len() as u32, *node as u32);
+            let work = TableWorkgroup { part, first, len, subject, ..work };
             if seat < 2 {
                 self.add(Phase::Sweep, work, 0..tasks, *turns);
                 continue;
             }
             let [first_bin, end_bin] = [*node, node + 1].map(|node| tables.first_bins[node]);
-            let work = TableWorkgroup {
-                bins: end_bin - first_bin,
-                totals: FIRST_BIN as u32 + first_bin,
-                ..work
-            };
-            let (each, is_sampled) =
-                (tasks / join.axes(1)[0], work.join as usize == self.sample.join);
-            let sampled = if is_sampled {
-                self.sample.state * each..(self.sample.state + 1) * each
-            } else {
-                0..0
-            };
+            let (bins, totals) = (end_bin - first_bin, FIRST_BIN as u32 + first_bin);
+            let (work, each) = (TableWorkgroup { bins, totals, ..work }, tasks / join.axes(1)[0]);
+            let spot = self.sample.filter(|spot| spot.join == work.join as usize);
+            let sampled = spot.map_or(0..0, |spot| spot.state * each..(spot.state + 1) * each);
             let sample = work.totals + tables.bin_count() as u32;
             self.add(Phase::Weigh, work, 0..sampled.start, *turns);
             self.add(Phase::Weigh, TableWorkgroup { sample, ..work }, sampled.clone(), *turns);
@@ -274,12 +235,9 @@ impl TableSchedule {
         for first in tasks.clone().step_by(per_workgroup) {
             let (end, number) = (tasks.end.min(first + per_workgroup), self.workgroups.len());
             let (first_task, end_task) = (first as u32, end as u32);
-            self.workgroups.push(TableWorkgroup {
-                first_task,
-                end_task,
-                visits: LANES + phase as u32,
-                ..work
-            });
+            let work =
+                TableWorkgroup { first_task, end_task, visits: LANES + phase as u32, ..work };
+            self.workgroups.push(work);
             match self.dispatches.last_mut() {
                 Some((_, open)) if self.steps_left > 0 && open.len() < MAX_WORKGROUPS => {
                     open.end += 1
@@ -295,7 +253,7 @@ impl TableSchedule {
     }
 }
 
-/// Those of both tables, and the flags of `tables.wgsl`.
+/// The cells that must start at zero: both tables, and the flags of `tables.wgsl`.
 fn cleared_cells(join: &TableJoin) -> usize {
     join.cells(0) + join.cells(1) + join.beside(2)[0]
 }

@@ -43,7 +43,7 @@ fn run(
     gpu.store(0, &[first])?;
     gpu.store(first.len(), &[second])?;
     for workgroups in schedule.dispatches(1 << 22) {
-        let dispatched = gpu.dispatch(shader, Orders::Lists(schedule), workgroups)?;
+        let dispatched = gpu.dispatch(shader, &Orders::Lists(schedule.clone()), workgroups)?;
         last = wait(gpu, dispatched)?;
     }
     Ok(last.unwrap().totals)
@@ -111,14 +111,8 @@ fn schedule(kernel: &Kernel, adapter: &Adapter, sources: &[Source]) -> (String, 
 fn on_the_host(kernel: &Kernel, words: &[u32], sources: &[Source]) -> Subtotals {
     let mut found = Subtotals::default();
     for Source { block, starts, .. } in sources {
-        cpu::run_blocks(
-            kernel,
-            starts.map(|start| &words[start..]),
-            &[*block],
-            &mut found,
-            &Watch::default(),
-        )
-        .unwrap();
+        let words = starts.map(|start| &words[start..]);
+        cpu::run_blocks(kernel, words, &[*block], &mut found, &Watch::default()).unwrap();
     }
     assert!(found.0.values().any(|found| found.sum > 0));
     found
@@ -201,18 +195,11 @@ fn the_most_questions_that_share_a_shader_stay_within_the_limit_on_loops() {
         for asked in [9, 63] {
             let (words, sources) =
                 blocks(&kernels[asked], &[(1024, 1024)], |index| scrambled(index) & !32);
-            let schedule = Schedule::new(
-                &kernels[asked],
-                shaders[0].shapes[asked],
-                sources.clone(),
-                |pairs| pairs,
-                5,
-            );
-            let on_gpu = totals::check(
-                &schedule,
-                &[],
-                &run(gpu, &shaders[0].source, &words, &schedule).unwrap(),
-            );
+            let shader::Shader { source, shapes } = &shaders[0];
+            let schedule =
+                Schedule::new(&kernels[asked], shapes[asked], sources.clone(), |all| all, 5);
+            let on_gpu =
+                totals::check(&schedule, &[], &run(gpu, source, &words, &schedule).unwrap());
             assert!(on_gpu == Ok(on_the_host(&kernels[asked], &words, &sources)), "{adapter}");
         }
     });

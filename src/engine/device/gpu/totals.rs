@@ -12,22 +12,27 @@ use std::hash::{BuildHasher, RandomState};
 use itertools::Itertools;
 
 use super::fault::Fault;
-use super::orders::Orders;
 use super::schedule::{LANES, Schedule, Source, Workgroup};
-use super::table_schedule::{Phase, Spot, TableSchedule};
+use super::table_schedule::{FIRST_BIN, Phase, TableSchedule};
 use crate::engine::device::cpu;
 use crate::engine::kernel::seats::{TableJoin, Tables};
-use crate::engine::kernel::{Label, Subtotal, Subtotals};
+use crate::engine::kernel::{Block, Label, Subtotal, Subtotals};
 use crate::watch::{Stopped, Watch};
 
 /// One workgroup in so many is recounted, as far as these steps go; and always one.
 const RECOUNT_ONE_IN: usize = 128;
 const RECOUNT_STEPS: u64 = 1 << 23;
 
-/// The totals that a sampled workgroup must report, and where.
+/// The totals that a sample must report, and the place of the first.
 pub(super) struct Sample {
     first: usize,
     totals: Vec<u128>,
+}
+
+impl Sample {
+    fn reported<'a>(&self, all: &'a [u128]) -> &'a [u128] {
+        &all[self.first..][..self.totals.len()]
+    }
 }
 
 /// Picks the workgroups to recount, and recounts them. `words` gives those of a tile's two lists.
@@ -47,10 +52,8 @@ pub(super) fn take_samples<Words: AsRef<[u32]>>(
     let sample = |index| {
         schedule.sample(index);
         let workgroup = &schedule.workgroups[index];
-        Ok(Sample {
-            first: workgroup.sample as usize,
-            totals: recount(schedule, workgroup, &words, watch)?,
-        })
+        let totals = recount(schedule, workgroup, &words, watch)?;
+        Ok(Sample { first: workgroup.sample as usize, totals })
     };
     picked.map(sample).collect()
 }
@@ -64,18 +67,10 @@ pub(crate) fn recount<Words: AsRef<[u32]>>(
 ) -> Result<Vec<u128>, Stopped> {
     let mut found = Subtotals::default();
     for (tile, sources) in &schedule.visited_by(workgroup).chunk_by(|source| source.tile) {
-        let unlabelled = |Source { mut block, .. }| {
-            block.label = Label { bin: 0, shift: 0 };
-            block
-        };
+        let unlabelled = |source: Source| Block { label: Label::default(), ..source.block };
         let (words, blocks) = (words(tile)?, sources.map(unlabelled).collect_vec());
-        cpu::run_blocks(
-            &schedule.kernel,
-            words.each_ref().map(Words::as_ref),
-            &blocks,
-            &mut found,
-            watch,
-        )?;
+        let words = words.each_ref().map(Words::as_ref);
+        cpu::run_blocks(&schedule.kernel, words, &blocks, &mut found, watch)?;
     }
     let bins = schedule.settings.bins as usize;
     let mut totals = vec![0; bins + 1];
@@ -98,15 +93,11 @@ fn corrupt<T>(what: String) -> Result<T, Fault> {
 }
 
 /// The totals after the checksum, if it matches them.
-fn intact<'a>(orders: Orders, totals: &'a [u128]) -> Result<&'a [u128], Fault> {
-    if totals.len() != orders.totals() {
-        return corrupt(format!(
-            "the read-back has {} totals for {}",
-            totals.len(),
-            orders.totals()
-        ));
+fn intact(totals: &[u128], expected: usize, salt: u32) -> Result<&[u128], Fault> {
+    if totals.len() != expected {
+        return corrupt(format!("the read-back has {} totals for {expected}", totals.len()));
     }
-    let ((parts, rest), salt) = (totals.split_at(LANES as usize), orders.settings().salt);
+    let (parts, rest) = totals.split_at(LANES as usize);
     let due = (LANES as usize..).zip(rest).map(|(place, &total)| checksum(total, place, salt));
     if due.fold(0, u128::wrapping_add) != parts.iter().copied().fold(0, u128::wrapping_add) {
         return corrupt("the read-back does not match its checksum".to_owned());
@@ -121,11 +112,11 @@ fn check_visits(visits: u128, due: u64) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Picks the part of some joins to recount.
-pub(super) fn pick_spot(joins: &[TableJoin]) -> Spot {
-    let random = RandomState::new();
-    let join = random.hash_one(0) as usize % joins.len();
-    Spot { join, state: random.hash_one(1) as usize % joins[join].axes(1)[0] }
+/// Recounts the part of a lease of tables that its schedule has picked.
+pub(super) fn sample_join(schedule: &TableSchedule, watch: &Watch) -> Result<Vec<Sample>, Stopped> {
+    let (tables, first) = (&schedule.tables, FIRST_BIN + schedule.tables.bin_count());
+    let sample = |join| Ok(Sample { first, totals: recount_join(tables, &join, watch)? });
+    schedule.sampled_join().into_iter().map(sample).collect()
 }
 
 /// What the bins of a join should come to.
@@ -134,24 +125,23 @@ pub(crate) fn recount_join(
     join: &TableJoin,
     watch: &Watch,
 ) -> Result<Vec<u128>, Stopped> {
-    let (mut cells, mut bins) =
-        (vec![0; join.cells(0) + join.cells(1)], vec![0; tables.bin_count()]);
-    cpu::seats::count(tables, join, &mut cells, &mut bins, watch).map(|_| bins)
+    let mut bins = vec![0; tables.bin_count()];
+    cpu::seats::count(tables, join, &cpu::Scratch::default(), &mut bins, watch).map(|_| bins)
 }
 
-/// The sums of each bin, if the totals pass every check. `sample` is the recount of the schedule's.
+/// The sums of each bin, if the totals pass every check.
 pub(super) fn check_tables(
     schedule: &TableSchedule,
-    sample: &[u128],
+    samples: &[Sample],
     totals: &[u128],
 ) -> Result<Subtotals, Fault> {
-    let (visits, bins) = intact(Orders::Tables(schedule), totals)?.split_at(Phase::ALL.len());
+    let (visits, bins) =
+        intact(totals, schedule.totals(), schedule.salt)?.split_at(Phase::ALL.len());
     visits.iter().zip(schedule.visits).try_for_each(|(&visits, due)| check_visits(visits, due))?;
-    let (bins, reported) = bins.split_at(sample.len());
-    if reported != sample {
+    if samples.iter().any(|sample| sample.reported(totals) != sample.totals) {
         return Err(Fault::Miscount);
     }
-    Ok(Subtotals::of_bins(bins, visits[Phase::Build as usize] as u64))
+    Ok(Subtotals::of_bins(&bins[..bins.len() / 2], visits[Phase::Build as usize] as u64))
 }
 
 /// The sums of each label, if the totals pass every check.
@@ -160,11 +150,11 @@ pub(super) fn check(
     samples: &[Sample],
     totals: &[u128],
 ) -> Result<Subtotals, Fault> {
-    let mut rest = intact(Orders::Lists(schedule), totals)?;
-    let reported = |sample: &Sample| &totals[sample.first..][..sample.totals.len()];
-    let wrong = samples.iter().filter(|sample| reported(sample) != sample.totals).collect_vec();
+    let mut rest = intact(totals, schedule.totals, schedule.settings.salt)?;
+    let wrong =
+        samples.iter().filter(|sample| sample.reported(totals) != sample.totals).collect_vec();
     // A sample with too few visits was only cut short, which the visits of its label should show.
-    if wrong.iter().any(|sample| reported(sample).last() >= sample.totals.last()) {
+    if wrong.iter().any(|sample| sample.reported(totals).last() >= sample.totals.last()) {
         return Err(Fault::Miscount);
     }
 
@@ -180,8 +170,7 @@ pub(super) fn check(
         if !schedule.kernel.is_sampled() && sums[0] != products.sum() {
             return corrupt("its products do not match the checksums of their lists".to_owned());
         }
-        found.add(*label, 0, Subtotal { sum: 0, visits: visits as u64 });
-        (0..).zip(sums).for_each(|(bin, &sum)| found.add(*label, bin, Subtotal { sum, visits: 0 }));
+        found.add_bins(*label, sums, visits as u64);
     }
     if wrong.is_empty() { Ok(found) } else { Err(Fault::Miscount) }
 }

@@ -1,10 +1,6 @@
 //! A GPU's queue, through wgpu. Its buffers are made once, and grow as needed.
 
-use std::{
-    ops::Range,
-    sync::{Arc, PoisonError},
-    time::Duration,
-};
+use std::{ops::Range, sync::Arc, time::Duration};
 
 use futures_channel::oneshot;
 use indexmap::IndexMap;
@@ -31,7 +27,7 @@ const TIMESTAMP_BYTES: u64 = 16;
 pub(super) struct WgpuQueue {
     link: Arc<Link>,
     layout: wgpu::BindGroupLayout,
-    /// By source.
+    /// The compiled shaders, by their source.
     pipelines: IndexMap<String, wgpu::ComputePipeline>,
     buffers: [wgpu::Buffer; 6],
     bindings: wgpu::BindGroup,
@@ -42,9 +38,8 @@ pub(super) struct WgpuQueue {
 
 impl WgpuQueue {
     pub(super) async fn open(adapter: &Adapter) -> Result<Self, Fault> {
-        let handle = search::handle(adapter)
-            .await
-            .ok_or_else(|| Fault::Lost("it is not here".to_owned()))?;
+        let handle =
+            search::handle(adapter).await.ok_or(Fault::Lost("it is not here".to_owned()))?;
         let wanted = wgpu::Features::SHADER_INT64 | wgpu::Features::TIMESTAMP_QUERY;
         let request = handle.request_device(&wgpu::DeviceDescriptor {
             required_features: handle.features() & wanted,
@@ -54,7 +49,7 @@ impl WgpuQueue {
         });
         let (device, queue) =
             request.await.map_err(|cause| Fault::Lost(format!("it cannot be opened ({cause})")))?;
-        let link = Link::new(device.clone(), queue);
+        let link = Arc::new(Link::new(device.clone(), queue));
 
         let entries = [WORDS, SUBJECTS, WORKGROUPS, TOTALS, SETTINGS, CELLS].map(|binding| {
             wgpu::BindGroupLayoutEntry {
@@ -71,10 +66,8 @@ impl WgpuQueue {
                 count: None,
             }
         });
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: None,
-            entries: &entries,
-        });
+        let layout = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
+        let layout = device.create_bind_group_layout(&layout);
         let buffers = std::array::from_fn(|binding| match binding {
             SETTINGS => {
                 buffer(&device, size_of::<Settings>() as u64, Usage::UNIFORM | Usage::COPY_DST)
@@ -84,10 +77,8 @@ impl WgpuQueue {
         let clock = device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
             let descriptor =
                 wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
-            (
-                device.create_query_set(&descriptor),
-                buffer(&device, TIMESTAMP_BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
-            )
+            let resolved = buffer(&device, TIMESTAMP_BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC);
+            (device.create_query_set(&descriptor), resolved)
         });
         // Only a discrete GPU has memory of its own, which is not part of the host's 1 GiB.
         let bytes = if adapter.kind == AdapterKind::Discrete { 512 << 20 } else { 128 << 20 };
@@ -97,15 +88,7 @@ impl WgpuQueue {
                 as usize;
         let bindings = bind(&device, &layout, &buffers);
         link.check()?;
-        Ok(Self {
-            link: Arc::new(link),
-            layout,
-            pipelines: IndexMap::new(),
-            buffers,
-            bindings,
-            clock,
-            capacity,
-        })
+        Ok(Self { link, layout, pipelines: IndexMap::new(), buffers, bindings, clock, capacity })
     }
 
     #[cfg(test)]
@@ -165,7 +148,7 @@ impl WgpuQueue {
         bytes: u64,
     ) -> Result<Pending<Option<ReadBack>>, Fault> {
         let (link, size) = (Arc::clone(&self.link), TIMESTAMP_BYTES + bytes);
-        let idle = link.idle_read_backs.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = link.idle_read_backs.lock().pop();
         let target = idle.filter(|idle| idle.size() >= size).unwrap_or_else(|| {
             buffer(&link.device, size.next_power_of_two(), Usage::MAP_READ | Usage::COPY_DST)
         });
@@ -191,7 +174,7 @@ impl WgpuQueue {
             let totals = totals.as_chunks().0.iter().copied().map(u128::from_le_bytes).collect();
             drop(view);
             target.unmap();
-            link.idle_read_backs.lock().unwrap_or_else(PoisonError::into_inner).push(target);
+            link.idle_read_backs.lock().push(target);
             Ok(Some(ReadBack { totals, time }))
         }))
     }
@@ -255,7 +238,7 @@ impl Queue for WgpuQueue {
     fn dispatch(
         &mut self,
         shader: usize,
-        orders: Orders,
+        orders: &Orders,
         workgroups: Range<usize>,
     ) -> Result<Pending<Option<ReadBack>>, Fault> {
         let [is_first, is_last] = orders.ends(&workgroups);
@@ -285,12 +268,8 @@ impl Queue for WgpuQueue {
 
 fn buffer(device: &wgpu::Device, size: u64, usage: Usage) -> wgpu::Buffer {
     // Mapping at creation would panic on a lost device.
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage,
-        mapped_at_creation: false,
-    })
+    let mapped_at_creation = false;
+    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation })
 }
 
 fn bind(

@@ -177,7 +177,8 @@ impl Group {
     }
 
     pub(super) fn dismiss(&self) {
-        let _roster = self.state();
+        // Under the lock, or a worker that is about to sleep could miss it.
+        let _state = self.state();
         self.dismissed.store(true, Ordering::Relaxed);
         self.changed.notify_all();
     }
