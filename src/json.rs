@@ -14,10 +14,16 @@ pub(crate) type MaybeNull<T> = Option<T>;
 
 /// The answer to a job that gives one number.
 #[skip_serializing_none]
-#[derive(Default, Serialize, TS)]
+#[derive(Serialize, TS)]
 #[ts(optional_fields)]
 pub(crate) struct PlainCount {
     pub(crate) count: String,
     pub(crate) undealt: Option<u32>,
     pub(crate) tickets_per_strip: Option<u32>,
+}
+
+impl PlainCount {
+    pub(crate) fn of(count: &num_bigint::BigUint) -> Self {
+        Self { count: count.to_string(), undealt: None, tickets_per_strip: None }
+    }
 }

@@ -53,16 +53,15 @@ mod watch;
 
 pub use backend::Backend;
 pub use counts::deals;
-pub use engine::count::{job::Job, shard::Shard, state::Progress};
-pub use engine::device::adapter::{Adapter, AdapterKind};
+pub use engine::count::{Job, Progress, Shard};
 #[cfg(not(target_family = "wasm"))]
 pub use engine::device::gpu::{adapters, adapters_note};
-pub use engine::device::{peak::Peak, phases::Phases};
+pub use engine::device::{Adapter, AdapterKind, Peak, Phases};
 pub use engine::driver::{Choice, Counter, Event, Options};
 pub use engine::outcome::{DevicePart, LeftOut, Outcome, Run, Share, merge};
 pub use engine::{count, device};
 pub use error::{Detail, Error, Limit, Mend, Problem, Setting};
-pub use math::statistics::Estimated;
+pub use math::Estimated;
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
 pub use requests::any_job::AnyJob;

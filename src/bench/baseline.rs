@@ -1,8 +1,9 @@
 //! Sets this run beside an earlier one, from any machine or release.
 
+use serde::Deserialize;
+
 use super::results::{Comparison, Row};
 use crate::error::Error;
-use serde::Deserialize;
 
 /// An earlier run.
 #[derive(Deserialize)]

@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::results::Row;
 use super::settings::Settings;
 use super::workload::Workload;
 use crate::backend::Backend;
-use crate::engine::device::adapter::{Adapter, AdapterKind};
-use crate::engine::device::peak::Peak;
-use crate::engine::device::phases::Phases;
+use crate::engine::device::{Adapter, AdapterKind, Peak, Phases};
 use crate::engine::driver::{Counter, Options};
 use crate::engine::outcome::Run;
 use crate::error::{Error, Result};
-use itertools::Itertools;
 
 /// A rung takes at most about this many times as long as the one below.
 const GROWTH: u32 = 4;

@@ -3,16 +3,16 @@
 //! Results are compared between machines and releases by the name of the workload. So a rung that
 //! changes needs another name, and any change needs another [`VERSION`].
 
+use itertools::{Itertools, izip};
+
 use super::workload::{Witness, Workload};
 use crate::backend::Backend;
-use crate::bingo::{Card, Game};
-use crate::bingo::{Goal, Pattern};
+use crate::bingo::{Card, Game, Goal, Pattern};
 use crate::bridge::Script;
 use crate::counts::deals::Deck;
 use crate::counts::tickets::Rules;
 use crate::engine::count::Method;
 use crate::error::Result;
-use itertools::{Itertools, izip};
 
 pub(super) const VERSION: u32 = 2;
 /// The names of the ladders.

@@ -2,16 +2,15 @@
 
 use std::{env::consts, num::NonZeroUsize, time::UNIX_EPOCH};
 
-use super::ladder;
-use crate::backend::Backend;
-use crate::engine::device::Cpu;
-use crate::engine::device::adapter::Adapter;
-use crate::engine::device::peak::Peak;
-use crate::engine::kernel::Operations;
 use itertools::Itertools;
 use serde::Serialize;
 use ts_rs::TS;
 use web_time::SystemTime;
+
+use super::ladder;
+use crate::backend::Backend;
+use crate::engine::device::{Adapter, Cpu, Peak};
+use crate::engine::kernel::Operations;
 
 /// All that a run found.
 #[derive(Serialize, TS)]

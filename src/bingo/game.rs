@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::hall;
 use super::odds::{BingoOdds, NamedPrize, Odds, PrizeOdds, Sets, formula, join, reference};
 use super::patterns::{Face, Goal, Pattern};
-use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
+use crate::engine::count::{CostedWork, Countable, Job, Method, parse_rules};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
-use crate::math::statistics::Chance;
+use crate::math::Chance;
 use crate::watch::{Stopped, Watch};
 
 const SIZES: std::ops::RangeInclusive<u32> = 3..=6;
@@ -226,6 +226,8 @@ impl Job for Game {
 }
 
 impl Countable for Game {
+    type Json = BingoOdds;
+
     fn rules(&self) -> Value {
         json!({ "card": self.card, "goal": self.goal, "balls": self.balls, "cards": self.cards })
     }
@@ -241,10 +243,7 @@ impl Countable for Game {
             _ => Ok(join::prepare(&self.prizes)),
         }
     }
-}
 
-impl Answering for Game {
-    type Json = BingoOdds;
     fn from_rules(rules: &Value) -> Result<Self> {
         let StoredRules { card, goal, balls, cards } = parse_rules(rules)?;
         Self::checked(card, goal, balls, cards)

@@ -12,7 +12,7 @@ mod patterns;
 pub(crate) mod print;
 pub(crate) mod reader;
 
-pub use crate::math::statistics::Chance;
+pub use crate::math::Chance;
 pub use game::{Card, Game};
 pub use odds::{FirstWin, Hall, Odds};
 pub use patterns::{Goal, Pattern};

@@ -1,11 +1,9 @@
 //! What GPU drivers need of the process, as it starts and as it ends.
 
-use std::{
-    env,
-    path::Path,
-    process::ExitCode,
-    sync::atomic::{AtomicBool, Ordering},
-};
+use std::env;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::failure::INTERRUPTED;
 

@@ -1,10 +1,8 @@
 //! Reads the files that commands name.
 
-use std::{
-    fs::File,
-    io::{self, IsTerminal},
-    path::{Path, PathBuf},
-};
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 
 use cardtally::{Error, read_text, requests::Text};
 

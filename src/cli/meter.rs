@@ -1,20 +1,16 @@
 //! The progress bar, and the notes that come while a count runs.
 
-use std::{
-    io::{self, IsTerminal},
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use cardtally::requests::{Context, Request};
 use cardtally::{Event, Options, Progress, device::Fault};
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use parking_lot::Mutex;
 
-use crate::{
-    drivers,
-    failure::{Result, tell},
-};
+use crate::drivers;
+use crate::failure::{Result, tell};
 
 /// A short count shows no bar.
 const QUIET: Duration = Duration::from_secs(1);

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use cardtally::{BigRational, BigUint, bingo::Chance};
-use itertools::Itertools;
 use num_traits::ToPrimitive;
+use thousands::Separable;
 
 /// Reads a flag of a non-zero type.
 pub fn at_least_one<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
@@ -12,11 +12,8 @@ pub fn at_least_one<T: std::str::FromStr>(text: &str) -> Result<T, &'static str>
 }
 
 /// A whole number with commas between thousands.
-pub fn grouped(number: impl ToString) -> String {
-    let text = number.to_string();
-    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",");
-    format!("{sign}{groups}")
+pub fn grouped(number: impl Separable) -> String {
+    number.separate_with_commas()
 }
 
 /// 0 if there is no whole.

@@ -16,7 +16,8 @@ use crate::backend::Backend;
 /// assert_eq!(problem.mends(), [Mend::Lower(Setting::Unique)]);
 /// assert!(problem.worded(|_| "ask for fewer".into()).ends_with("unique ones; ask for fewer"));
 /// ```
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{}", self.worded(|mend| mend.to_string()))]
 pub struct Problem {
     cause: Error,
     mends: Vec<Mend>,
@@ -52,29 +53,47 @@ pub enum Mend {
 }
 
 /// Something that the user has set: a rule of a game, or an option of a count. `as_ref` gives its name
-/// in a request, as in `per-row`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::AsRefStr)]
+/// in a request, as in `per-row`, and it is shown as its line here.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::AsRefStr, displaydoc::Display)]
 #[strum(serialize_all = "kebab-case")]
+#[ignore_extra_doc_attributes]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "`Display` describes each")]
 pub enum Setting {
+    /// the sizes of the hands
     Hands,
+    /// the sizes of the suits
     Suits,
+    /// the number of unique cards
     Unique,
+    /// the number of rows
     Rows,
+    /// the numbers in a row
     PerRow,
+    /// the columns
     Columns,
+    /// the fewest numbers in a column
     MinPerColumn,
+    /// the most numbers in a column
     MaxPerColumn,
+    /// the size of the card
     Size,
+    /// the number of balls
     Balls,
+    /// the number of cards
     Cards,
+    /// the number of lines
     Lines,
+    /// how many are made
     Count,
+    /// the cards to a page
     PerPage,
+    /// the adapter
     Adapter,
+    /// the method
     Method,
+    /// the shard
     Shard,
+    /// the checkpoint
     Checkpoint,
 }
 
@@ -177,14 +196,6 @@ impl From<Error> for Problem {
     }
 }
 
-impl std::error::Error for Problem {}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.worded(|mend| mend.to_string()))
-    }
-}
-
 impl fmt::Display for Mend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -200,30 +211,5 @@ impl fmt::Display for Mend {
             Self::Estimate => f.write_str("estimate it from a sample"),
             Self::Verify => f.write_str("recount the published figures"),
         }
-    }
-}
-
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Hands => "the sizes of the hands",
-            Self::Suits => "the sizes of the suits",
-            Self::Unique => "the number of unique cards",
-            Self::Rows => "the number of rows",
-            Self::PerRow => "the numbers in a row",
-            Self::Columns => "the columns",
-            Self::MinPerColumn => "the fewest numbers in a column",
-            Self::MaxPerColumn => "the most numbers in a column",
-            Self::Size => "the size of the card",
-            Self::Balls => "the number of balls",
-            Self::Cards => "the number of cards",
-            Self::Lines => "the number of lines",
-            Self::Count => "how many are made",
-            Self::PerPage => "the cards to a page",
-            Self::Adapter => "the adapter",
-            Self::Method => "the method",
-            Self::Shard => "the shard",
-            Self::Checkpoint => "the checkpoint",
-        })
     }
 }

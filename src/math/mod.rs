@@ -4,12 +4,14 @@ mod compositions;
 mod exact;
 pub(crate) mod expression;
 mod matrix;
-pub(crate) mod statistics;
+mod statistics;
 mod subsets;
 
 pub(crate) use compositions::{Compositions, count_compositions, next_composition};
 pub(crate) use exact::Exact;
 pub(crate) use matrix::{Matrix, Partition};
+pub use statistics::{Chance, Estimated};
+pub(crate) use statistics::{Moments, below, ratio};
 pub(crate) use subsets::Subsets;
 
 use std::ops::Range;

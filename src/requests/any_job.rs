@@ -6,7 +6,7 @@ use crate::bingo::Game;
 use crate::bingo::cards::{SquareGame, Strips};
 use crate::bridge::Script;
 use crate::counts::{deals, tickets};
-use crate::engine::count::{Answering, Job};
+use crate::engine::count::{Countable, Job};
 use crate::error::{Result, fail};
 use crate::text::excerpt;
 
@@ -37,13 +37,13 @@ impl AnyJob {
     /// If there is no such kind, or the rules are unsound.
     pub fn from_rules(kind: &str, rules: &Value) -> Result<Self> {
         Ok(match kind {
-            tickets::Rules::KIND => Self::Tickets(Answering::from_rules(rules)?),
-            Strips::KIND => Self::Strips(Answering::from_rules(rules)?),
-            SquareGame::KIND => Self::Cards(Answering::from_rules(rules)?),
-            deals::Deck::KIND => Self::Deals(Answering::from_rules(rules)?),
-            deals::UniqueSeries::KIND => Self::DealsTable(Answering::from_rules(rules)?),
-            Game::KIND => Self::BingoOdds(Answering::from_rules(rules)?),
-            Script::KIND => Self::BridgeOdds(Box::new(Answering::from_rules(rules)?)),
+            tickets::Rules::KIND => Self::Tickets(Countable::from_rules(rules)?),
+            Strips::KIND => Self::Strips(Countable::from_rules(rules)?),
+            SquareGame::KIND => Self::Cards(Countable::from_rules(rules)?),
+            deals::Deck::KIND => Self::Deals(Countable::from_rules(rules)?),
+            deals::UniqueSeries::KIND => Self::DealsTable(Countable::from_rules(rules)?),
+            Game::KIND => Self::BingoOdds(Countable::from_rules(rules)?),
+            Script::KIND => Self::BridgeOdds(Box::new(Countable::from_rules(rules)?)),
             other => fail!(
                 Input,
                 "this release knows no job of the kind {}; upgrade cardtally",

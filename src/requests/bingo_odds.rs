@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use itertools::Itertools;
 use serde::Deserialize;
+use smart_default::SmartDefault;
 use ts_rs::TS;
 
 use super::context::{Context, Request};
@@ -13,18 +14,20 @@ use crate::engine::driver::Choice;
 use crate::error::Result;
 
 /// How likely is a bingo win by each call?
-#[derive(Deserialize, TS)]
+#[derive(SmartDefault, Deserialize, TS)]
 #[serde(default)]
 #[ts(rename = "BingoOddsRequest")]
 #[non_exhaustive]
 pub struct BingoOdds {
     /// The rows of a square card; by default, five.
+    #[default = 5]
     pub size: u32,
     /// The balls in all; by default, as [`Card::usual_balls`].
     pub balls: Option<u32>,
     /// The centre is not free.
     pub no_free: bool,
     /// How many cards are in play; by default, one.
+    #[default = 1]
     pub cards: u64,
     /// Play 90-ball tickets in place of square cards.
     pub ticket: bool,
@@ -74,13 +77,6 @@ impl Prize {
             pattern: pattern.moved(self.rotate, self.slide),
             lines: self.lines.unwrap_or(usual.lines),
         })
-    }
-}
-
-impl Default for BingoOdds {
-    fn default() -> Self {
-        let (balls, no_free, ticket, prize, backend) = Default::default();
-        Self { size: 5, cards: 1, balls, no_free, ticket, prize, backend }
     }
 }
 

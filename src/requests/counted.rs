@@ -6,7 +6,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use super::context::Context;
 use crate::engine::count::Job;
-use crate::engine::device::adapter::AdapterKind;
+use crate::engine::device::AdapterKind;
 use crate::engine::driver::{Choice, Counter};
 use crate::engine::outcome::{Outcome, OutcomeJson};
 use crate::error::Result;

@@ -1,6 +1,7 @@
 //! `deals`
 
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 use ts_rs::TS;
 
 use super::context::{Context, Request};
@@ -12,15 +13,18 @@ use crate::sizes::Sizes;
 use crate::watch::Stage;
 
 /// How many deals are there, if only the top cards of a suit are told apart?
-#[derive(Deserialize, TS)]
+#[derive(SmartDefault, Deserialize, TS)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Deals {
     /// The cards told apart: one number, or one for each suit. By default, five.
+    #[default(Sizes(vec![5]))]
     pub unique: Sizes,
     /// The cards in each hand; by default, as in bridge.
+    #[default(Sizes(vec![13; 4]))]
     pub hands: Sizes,
     /// The cards in each suit, likewise.
+    #[default(Sizes(vec![13; 4]))]
     pub suits: Sizes,
     /// Count for every number of unique cards instead.
     pub table: bool,
@@ -49,14 +53,6 @@ pub enum DealCounts {
         explanation: Option<Explanation>,
     },
     Table(Counted<UniqueSeries>),
-}
-
-impl Default for Deals {
-    fn default() -> Self {
-        let (hands, suits) = (Sizes(vec![13; 4]), Sizes(vec![13; 4]));
-        let (table, weights, explain, backend) = Default::default();
-        Self { unique: Sizes(vec![5]), hands, suits, table, weights, explain, backend }
-    }
 }
 
 impl Request for Deals {

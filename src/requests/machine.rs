@@ -7,8 +7,7 @@ use ts_rs::TS;
 
 use super::context::{Context, Request};
 use crate::backend::Backend;
-use crate::engine::device::adapter::{Adapter, AdapterKind};
-use crate::engine::device::{find_adapters, gpu};
+use crate::engine::device::{Adapter, AdapterKind, find_adapters, gpu};
 use crate::engine::driver::{Choice, Counter, Event, Options};
 use crate::error::Result;
 use crate::verify::Verification;

@@ -1,6 +1,7 @@
 //! `tickets`
 
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 use ts_rs::TS;
 
 use super::context::{Context, Request};
@@ -31,17 +32,21 @@ pub struct Tickets {
 }
 
 /// The arguments of [`Rules::checked`]. The default is the UK's.
-#[derive(Deserialize, TS)]
+#[derive(SmartDefault, Deserialize, TS)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct TicketRules {
     /// The rows of a ticket.
+    #[default(Rules::default().rows())]
     pub rows: u32,
     /// The numbers in each row.
+    #[default(Rules::default().per_row())]
     pub per_row: u32,
     /// How many numbers each column draws on.
+    #[default(Sizes(Rules::default().columns().to_vec()))]
     pub columns: Sizes,
     /// The fewest numbers in a column.
+    #[default(*Rules::default().fill().start())]
     pub min_per_column: u32,
     /// The most numbers in a column; by default, the rows.
     pub max_per_column: Option<u32>,
@@ -55,20 +60,6 @@ pub enum TicketCounts {
     Tickets(Box<Counted<Rules>>),
     Strips(Counted<Strips>),
     Cards(Counted<SquareGame>),
-}
-
-impl Default for TicketRules {
-    fn default() -> Self {
-        let uk = Rules::default();
-        let (columns, min_per_column) = (Sizes(uk.columns().to_vec()), *uk.fill().start());
-        Self {
-            rows: uk.rows(),
-            per_row: uk.per_row(),
-            columns,
-            min_per_column,
-            max_per_column: None,
-        }
-    }
 }
 
 impl TicketRules {

@@ -3,8 +3,7 @@
 use serde_json::Value;
 
 use crate::backend::Backend;
-use crate::bingo::Goal;
-use crate::bingo::{Card, Game};
+use crate::bingo::{Card, Game, Goal};
 use crate::bridge::Script;
 use crate::counts::deals::Deck;
 use crate::counts::tickets::Rules;

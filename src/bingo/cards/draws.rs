@@ -1,10 +1,8 @@
 //! Uniform indexes from a seed.
 
 use num_bigint::BigUint;
-use rand_chacha::{
-    ChaCha20Rng,
-    rand_core::{Rng, SeedableRng},
-};
+use rand_chacha::ChaCha20Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// An endless run of indexes below a count, each equally likely and drawn independently.
 ///

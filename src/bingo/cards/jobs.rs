@@ -5,9 +5,7 @@ use serde_json::Value;
 
 use super::{squares::SquareGame, strip_numbering::StripNumbering, strips::Strips};
 use crate::counts::tickets::Rules;
-use crate::engine::count::{
-    Answering, Cost, CostedWork, Countable, Job, Method, Tally, parse_rules,
-};
+use crate::engine::count::{Cost, CostedWork, Countable, Job, Method, Tally, parse_rules};
 use crate::error::Result;
 use crate::json::PlainCount;
 use crate::watch::Watch;
@@ -18,6 +16,8 @@ impl Job for Strips {
 }
 
 impl Countable for Strips {
+    type Json = PlainCount;
+
     fn rules(&self) -> Value {
         self.rules.rules()
     }
@@ -32,10 +32,7 @@ impl Countable for Strips {
             Ok(Tally::unvisited(vec![StripNumbering::watched(self, watch)?.count().clone().into()]))
         }))
     }
-}
 
-impl Answering for Strips {
-    type Json = PlainCount;
     fn from_rules(rules: &Value) -> Result<Self> {
         Self::checked(Rules::from_rules(rules)?)
     }
@@ -45,11 +42,7 @@ impl Answering for Strips {
     }
 
     fn json(&self, count: &BigUint, _: bool) -> PlainCount {
-        PlainCount {
-            count: count.to_string(),
-            undealt: None,
-            tickets_per_strip: Some(self.tickets()),
-        }
+        PlainCount { tickets_per_strip: Some(self.tickets()), ..PlainCount::of(count) }
     }
 }
 
@@ -59,6 +52,8 @@ impl Job for SquareGame {
 }
 
 impl Countable for SquareGame {
+    type Json = PlainCount;
+
     fn rules(&self) -> Value {
         format!("game={self}").into()
     }
@@ -70,10 +65,7 @@ impl Countable for SquareGame {
     fn prepare(&self, _: Method, _: f64, _: &Watch) -> Result<CostedWork<'_>> {
         Ok(CostedWork::direct(Cost::default(), |_| Ok(Tally::unvisited(vec![self.count().into()]))))
     }
-}
 
-impl Answering for SquareGame {
-    type Json = PlainCount;
     fn from_rules(rules: &Value) -> Result<Self> {
         Ok(parse_rules::<String>(rules)?.trim_start_matches("game=").parse()?)
     }
@@ -83,6 +75,6 @@ impl Answering for SquareGame {
     }
 
     fn json(&self, count: &BigUint, _: bool) -> PlainCount {
-        PlainCount { count: count.to_string(), ..PlainCount::default() }
+        PlainCount::of(count)
     }
 }

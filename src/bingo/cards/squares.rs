@@ -6,7 +6,6 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::numbering::{Ticket, check_index};
-use crate::engine::count::{Answering, Countable, Job};
 use crate::error::{Error, Problem, Result, fail};
 use crate::math::binomial;
 use crate::text::excerpt;

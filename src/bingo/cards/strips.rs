@@ -1,7 +1,6 @@
 //! The rules of a strip of tickets, checked once.
 
 use crate::counts::tickets::Rules;
-use crate::engine::count::{Answering, Countable, Job};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
 
 const MAX_TICKETS_IN_A_STRIP: u64 = 500;

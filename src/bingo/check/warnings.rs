@@ -3,7 +3,6 @@
 use std::{fmt, ops::RangeInclusive};
 
 use itertools::Itertools;
-use serde::Serializer;
 
 use crate::bingo::cards::SquareGame;
 use crate::bingo::reader::{Calls, Cell, LETTERS, PlayerCard};

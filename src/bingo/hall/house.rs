@@ -4,6 +4,7 @@
 //! of each column are out. The seven columns of ten are alike, which leaves 2.3 million splits.
 
 use itertools::{Itertools, iproduct};
+use num_traits::ToPrimitive;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -13,7 +14,6 @@ use crate::bingo::odds::Odds;
 use crate::counts::tickets::Rules;
 use crate::math::rough_binomial;
 use crate::watch::{Stopped, Watch};
-use num_traits::ToPrimitive;
 
 const BALLS: usize = 90;
 /// The balls of the first column and of the last, and of each of those between them.

@@ -19,7 +19,7 @@ pub(super) use simulation::{MAX_TICKETS, simulate};
 pub(super) use squares::{check_size, first_win};
 
 use super::odds::Hall;
-use crate::math::statistics::Chance;
+use crate::math::Chance;
 
 /// What the splits add up to. Each is weighed by its chance.
 #[derive(Clone)]

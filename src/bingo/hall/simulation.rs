@@ -3,17 +3,14 @@
 use std::collections::BTreeMap;
 
 use itertools::{Itertools, iproduct};
-use rand_chacha::{
-    ChaCha8Rng,
-    rand_core::{Rng, SeedableRng},
-};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
 
 use crate::bingo::odds::{Hall, Odds};
 use crate::counts::tickets::Rules;
 use crate::math::expression::Interval;
-use crate::math::statistics::Chance;
-use crate::math::statistics::{Estimated, Moments, below};
+use crate::math::{Chance, Estimated, Moments, below};
 use crate::watch::{Stopped, Watch};
 
 /// A larger hall would leave too few games.

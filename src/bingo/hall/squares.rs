@@ -9,8 +9,7 @@ use super::shape::PatternShape;
 use super::{Split, SplitTotals, median};
 use crate::bingo::odds::{FirstWin, Odds, Sets, formula};
 use crate::error::{Mend, Result, Setting, fail};
-use crate::math::rough_binomial;
-use crate::math::statistics::Chance;
+use crate::math::{Chance, rough_binomial};
 use crate::watch::{Stopped, Watch};
 
 const MAX_SPLITS: f64 = 3e8;

@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 use super::prize::Odds;
 use crate::json::MaybeNull;
-use crate::math::statistics::Chance;
+use crate::math::Chance;
 
 #[skip_serializing_none]
 #[derive(Serialize, TS)]

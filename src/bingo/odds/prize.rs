@@ -1,10 +1,10 @@
 //! From winning sets of marks to the chance of a win by each call.
 
-use crate::math::binomial;
-use crate::math::statistics::Chance;
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::One;
+
+use crate::math::{Chance, binomial};
 
 /// The odds of one prize. For a shard, only `winning_by_marks` means anything.
 #[derive(Debug, Clone, PartialEq)]

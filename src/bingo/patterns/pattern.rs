@@ -54,18 +54,13 @@ const NAMED: [(&str, Kind); 8] = [
 ];
 
 /// A pattern, and how many of its lines must be complete at once. The default is one of `lines`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, smart_default::SmartDefault)]
 pub struct Goal {
     /// Which lines count.
     pub pattern: Pattern,
     /// How many are needed.
+    #[default(NonZeroU32::MIN)]
     pub lines: NonZeroU32,
-}
-
-impl Default for Goal {
-    fn default() -> Self {
-        Self { pattern: Pattern::default(), lines: NonZeroU32::MIN }
-    }
 }
 
 impl Goal {

@@ -81,7 +81,8 @@ fn no_vulnerability(text: &str) -> Error {
 }
 
 /// Four hands of thirteen cards. It is shown as PBN has it, from North: `N:AQ2.K54.J982.T76 ...`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", self.seen_from(Seat::North))]
 pub struct Deal(pub(crate) Hands);
 
 impl Deal {
@@ -99,12 +100,6 @@ impl Deal {
     /// The value of PBN's `Deal` tag, from this seat.
     pub(super) fn seen_from(&self, first: Seat) -> String {
         format!("{first}:{}", first.round().map(|seat| self.hand(seat)).iter().format(" "))
-    }
-}
-
-impl fmt::Display for Deal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.seen_from(Seat::North))
     }
 }
 

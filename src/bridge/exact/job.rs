@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{advice, halves, reference, seats};
 use crate::bridge::language::{Action, Need, Script};
 use crate::bridge::odds::{Odds, OddsView, ScriptOdds};
-use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
+use crate::engine::count::{CostedWork, Countable, Job, Method, parse_rules};
 use crate::error::{Error, Mend, Problem, Result, fail};
 use crate::watch::Watch;
 
@@ -39,6 +39,8 @@ impl Job for Script {
 }
 
 impl Countable for Script {
+    type Json = ScriptOdds;
+
     fn rules(&self) -> Value {
         self.source().into()
     }
@@ -82,10 +84,7 @@ impl Countable for Script {
         }
         Ok(())
     }
-}
 
-impl Answering for Script {
-    type Json = ScriptOdds;
     fn from_rules(rules: &Value) -> Result<Self> {
         Self::checked(&parse_rules::<String>(rules)?)
     }

@@ -1,9 +1,7 @@
 //! A script as it was written.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::{Range, RangeInclusive},
-};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Range, RangeInclusive};
 
 use super::functions::{Need, Scale};
 use super::predeal::Predeal;
@@ -125,10 +123,13 @@ pub(crate) fn axis_bins(range: Interval) -> usize {
     (range.high - range.low + 3) as usize
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// The default accepts every deal.
+#[derive(Debug, Clone, PartialEq, Eq, smart_default::SmartDefault)]
 pub(crate) struct Tree {
+    #[default(vec![Node::Number(1)])]
     pub(crate) nodes: Vec<Node>,
     /// Where each node is in the source, in bytes.
+    #[default(vec![0])]
     pub(crate) places: Vec<usize>,
     /// For each `and`, the bytes of its operands.
     pub(crate) conjuncts: BTreeMap<NodeId, [Range<usize>; 2]>,
@@ -136,7 +137,9 @@ pub(crate) struct Tree {
     pub(crate) condition_span: Range<usize>,
     pub(crate) actions: Vec<Action>,
     pub(crate) predeal: Predeal,
+    #[default(from_the_ace(&[4, 3, 2, 1]))]
     pub(crate) hcp: Values,
+    #[default(ALTERNATES.map(from_the_ace))]
     pub(crate) alternates: [Values; 10],
 }
 
@@ -159,23 +162,6 @@ const ALTERNATES: [&[i64]; 10] = [
     &[1; 5],
     &[6, 4, 2, 1],
 ];
-
-/// The script that accepts every deal.
-impl Default for Tree {
-    fn default() -> Self {
-        Self {
-            nodes: vec![Node::Number(1)],
-            places: vec![0],
-            conjuncts: BTreeMap::new(),
-            condition: 0,
-            condition_span: 0..0,
-            actions: Vec::new(),
-            predeal: Predeal::default(),
-            hcp: from_the_ace(&[4, 3, 2, 1]),
-            alternates: ALTERNATES.map(from_the_ace),
-        }
-    }
-}
 
 /// What a script's sums mean. The first is the deals that match. Next come, for each division, the
 /// deals in which it is the first by zero; and then the bins of each action.

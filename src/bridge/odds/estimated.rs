@@ -1,7 +1,7 @@
 //! The answers to a script from a sample of deals, each with its interval.
 
 use super::exact::Axis;
-use crate::math::statistics::Estimated;
+use crate::math::Estimated;
 
 /// What a sample says of a [`Script`](crate::bridge::Script). None of its answers is exact.
 #[derive(Debug, Clone, PartialEq)]

@@ -10,7 +10,7 @@ use super::estimated::EstimatedOdds;
 use super::exact::{Frequency, Odds};
 use super::view::{AverageView, OddsView};
 use crate::json::MaybeNull;
-use crate::math::statistics::Chance;
+use crate::math::Chance;
 
 #[skip_serializing_none]
 #[derive(Serialize, TS)]

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::estimated::{EstimatedAverage, EstimatedFrequency, EstimatedOdds};
 use super::exact::{Average, Frequency, Odds};
-use crate::math::statistics::{Chance, Estimated, ratio};
+use crate::math::{Chance, Estimated, ratio};
 
 /// [`Odds`] or [`EstimatedOdds`], ready to be shown.
 #[non_exhaustive]

@@ -11,7 +11,7 @@ use crate::bridge::language::{Action, Script, Tree, bin};
 use crate::bridge::odds::{EstimatedAverage, EstimatedFrequency, EstimatedOdds, lay_out};
 use crate::bridge::terms::Asked;
 use crate::error::Result;
-use crate::math::statistics::{Estimated, Moments, ratio};
+use crate::math::{Estimated, Moments, ratio};
 use crate::watch::Watch;
 
 /// Few enough parts that their tables of bins take little memory.

@@ -10,8 +10,8 @@ use crate::bridge::exact::seats::Catalogue;
 use crate::bridge::language::{Need, Script};
 use crate::bridge::terms::{Asked, Id, Seating, questions};
 use crate::error::{Result, fail};
+use crate::math::below;
 use crate::math::expression::Operator;
-use crate::math::statistics::below;
 use crate::watch::{Stage, Stopped, Watch};
 
 /// A sample sees only the cards.

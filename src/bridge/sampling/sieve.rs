@@ -4,10 +4,8 @@
 //! seats have their cards. So most deals are given up after thirteen cards.
 
 use itertools::Itertools;
-use rand_chacha::{
-    ChaCha8Rng,
-    rand_core::{Rng, SeedableRng},
-};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::compiled_terms::CompiledTerms;
 use crate::bridge::cards::{Hands, WHOLE_DECK};

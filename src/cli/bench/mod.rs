@@ -9,13 +9,11 @@ use cardtally::requests::{Bench, Verify};
 use cardtally::{Choice, bench::KERNELS};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::input;
+use crate::meter::Meter;
+use crate::output::{Format, Output};
+use crate::signals::catch_signals;
 use crate::{commands::or_default, counting::MachineArgs, failure::Result};
-use crate::{
-    input,
-    meter::Meter,
-    output::{Format, Output},
-    signals::catch_signals,
-};
 use tables::BenchTables;
 
 #[derive(clap::Args)]

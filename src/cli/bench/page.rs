@@ -5,10 +5,8 @@ use std::time::Duration;
 use cardtally::bench::Results;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::tables::{BenchTables, Section};
+use super::tables::{BenchTables, PHASES, Section};
 use crate::numbers::time;
-
-const PHASES: [&str; 5] = ["Start-up", "Compile", "Prepare", "Kernel", "Read-back"];
 
 const METHOD: [&str; 4] = [
     "Each kernel has a fixed ladder of workloads, from its standard size up, each a few times the last. A backend \

@@ -11,6 +11,9 @@ use crate::numbers::{self, significant};
 use crate::output::one_line;
 use crate::table::{Table, or_blank, row};
 
+/// As [`Row::phases`] has them.
+pub const PHASES: [&str; 5] = ["Start-up", "Compile", "Prepare", "Kernel", "Read-back"];
+
 /// A table under its title, with any sentences that follow it.
 pub struct Section {
     pub title: String,
@@ -18,6 +21,12 @@ pub struct Section {
     /// The columns from this one on are numbers.
     pub first_number: usize,
     pub notes: Vec<String>,
+}
+
+impl Section {
+    fn new(title: &str, first_number: usize, table: Table) -> Self {
+        Self { title: title.to_owned(), table, first_number, notes: Vec::new() }
+    }
 }
 
 fn time(seconds: f64) -> String {
@@ -52,12 +61,7 @@ impl BenchTables<'_> {
 
     pub fn sections(&self) -> Vec<Section> {
         let section = |title: &str, first_number, header, rows: Vec<_>| {
-            (!rows.is_empty()).then(|| Section {
-                title: title.to_owned(),
-                table: Table::new(header, rows),
-                first_number,
-                notes: Vec::new(),
-            })
+            (!rows.is_empty()).then(|| Section::new(title, first_number, Table::new(header, rows)))
         };
         let peaks = self.0.peaks.iter().map(|of| {
             row![
@@ -119,12 +123,8 @@ impl BenchTables<'_> {
             ),
         };
         let header = row!["Kernel", "Workload", "Backend", "Baseline", "Now", "Ratio", ""];
-        Some(Section {
-            title: "Against the baseline".to_owned(),
-            table: Table::new(header, rows),
-            first_number: 3,
-            notes: vec![note],
-        })
+        let section = Section::new("Against the baseline", 3, Table::new(header, rows));
+        Some(Section { notes: vec![note], ..section })
     }
 
     fn phases(&self) -> Section {
@@ -139,23 +139,9 @@ impl BenchTables<'_> {
             ]
             .concat()
         };
-        let header = row![
-            "Kernel",
-            "Workload",
-            "Backend",
-            "Start-up",
-            "Compile",
-            "Prepare",
-            "Kernel",
-            "Read-back",
-            "Clock"
-        ];
-        Section {
-            title: "Where the time goes".to_owned(),
-            table: Table::new(header, self.0.tops().map(line)),
-            first_number: 3,
-            notes: Vec::new(),
-        }
+        let names = ["Kernel", "Workload", "Backend"].iter().chain(&PHASES).chain(&["Clock"]);
+        let header = names.map(ToString::to_string).collect();
+        Section::new("Where the time goes", 3, Table::new(header, self.0.tops().map(line)))
     }
 
     pub fn text(&self) -> String {
@@ -247,12 +233,8 @@ fn speeds(rows: &[Row]) -> Section {
         "vs reference",
         "vs cpu"
     ];
-    Section {
-        title: rows[0].kernel.to_owned(),
-        table: Table::new(header, rows.iter().sorted_by_key(|row| row.rung).map(line)),
-        first_number: 2,
-        notes: on_gpu.map(crossing).collect(),
-    }
+    let table = Table::new(header, rows.iter().sorted_by_key(|row| row.rung).map(line));
+    Section { notes: on_gpu.map(crossing).collect(), ..Section::new(rows[0].kernel, 2, table) }
 }
 
 /// A cell of CSV.

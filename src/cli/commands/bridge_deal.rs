@@ -1,10 +1,8 @@
 //! `cardtally bridge-deal`
 
-use std::{
-    num::NonZeroU64,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::num::NonZeroU64;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use cardtally::bridge::{Board, Print, Seat, Vulnerability};
 use cardtally::requests::{Boards, BridgeDeal, OrCycle, Seed};
@@ -17,6 +15,7 @@ use crate::failure::{Result, tell};
 use crate::numbers::{at_least_one, grouped};
 use crate::output::{Format, Output, inert, one_line};
 use crate::{input::ScriptArgs, meter::Meter, signals::catch_signals, table::row};
+
 /// Without a terminal, a search says how it is going after this long, and then after twice as long.
 const FIRST_NOTE: Duration = Duration::from_secs(5);
 /// In CSV a longer title is in the first row only, or a million rows could fill a disk.

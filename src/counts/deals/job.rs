@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use super::deck::Deck;
 use super::{formula, join, reference};
-use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
+use crate::engine::count::{CostedWork, Countable, Job, Method, parse_rules};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
 use crate::json::{AsText, PlainCount};
 use crate::watch::Watch;
@@ -80,6 +80,8 @@ impl Job for Deck {
 }
 
 impl Countable for Deck {
+    type Json = PlainCount;
+
     fn rules(&self) -> Value {
         json!({ "hands": self.hands(), "suits": self.suits(), "unique": self.unique() })
     }
@@ -103,10 +105,7 @@ impl Countable for Deck {
             _ => join::prepare(own),
         }
     }
-}
 
-impl Answering for Deck {
-    type Json = PlainCount;
     fn from_rules(rules: &Value) -> Result<Self> {
         let StoredRules { hands, suits, unique } = parse_rules(rules)?;
         Self::checked(&hands, &suits, &unique)
@@ -117,12 +116,14 @@ impl Answering for Deck {
     }
 
     fn json(&self, count: &BigUint, _: bool) -> PlainCount {
-        PlainCount {
-            count: count.to_string(),
-            undealt: Some(self.undealt()),
-            tickets_per_strip: None,
-        }
+        PlainCount { undealt: Some(self.undealt()), ..PlainCount::of(count) }
     }
+}
+
+#[derive(Serialize, TS)]
+pub(crate) struct SeriesCounts {
+    table: Vec<TableRow>,
+    undealt: u32,
 }
 
 impl Job for UniqueSeries {
@@ -131,6 +132,8 @@ impl Job for UniqueSeries {
 }
 
 impl Countable for UniqueSeries {
+    type Json = SeriesCounts;
+
     fn rules(&self) -> Value {
         json!({ "hands": self.deck().hands(), "suits": self.deck().suits() })
     }
@@ -146,16 +149,7 @@ impl Countable for UniqueSeries {
             _ => join::prepare(&self.rows),
         }
     }
-}
 
-#[derive(Serialize, TS)]
-pub(crate) struct SeriesCounts {
-    table: Vec<TableRow>,
-    undealt: u32,
-}
-
-impl Answering for UniqueSeries {
-    type Json = SeriesCounts;
     fn from_rules(rules: &Value) -> Result<Self> {
         let StoredRules { hands, suits, .. } = parse_rules(rules)?;
         Self::checked(&hands, &suits)

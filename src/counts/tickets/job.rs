@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 use super::rules::Rules;
 use super::{formula, join, reference};
-use crate::engine::count::{Answering, CostedWork, Countable, Job, Method, parse_rules};
+use crate::engine::count::{CostedWork, Countable, Job, Method, parse_rules};
 use crate::error::Result;
 use crate::json::{AsText, AsTexts};
 use crate::watch::Watch;
@@ -44,6 +44,8 @@ impl Job for Rules {
 }
 
 impl Countable for Rules {
+    type Json = Counts;
+
     fn rules(&self) -> Value {
         self.to_string().into()
     }
@@ -59,10 +61,7 @@ impl Countable for Rules {
             _ => join::prepare(self),
         }
     }
-}
 
-impl Answering for Rules {
-    type Json = Counts;
     fn from_rules(rules: &Value) -> Result<Self> {
         Ok(parse_rules::<String>(rules)?.parse()?)
     }

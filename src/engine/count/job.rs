@@ -11,7 +11,7 @@ use crate::watch::{Stage, Watch};
 
 /// A question that a [`Counter`](crate::Counter) can answer. Only this crate implements it.
 #[expect(private_bounds, reason = "seals the trait, and keeps plans out of the public API")]
-pub trait Job: Answering {
+pub trait Job: Countable + Sized {
     /// What the count gives.
     type Answer;
     /// The name that checkpoints and shards carry. See [`Share::kind`](crate::Share::kind).
@@ -38,8 +38,12 @@ impl<J: Job> Erased for J {
     }
 }
 
-/// All that is needed to find the sums of a job, whatever the type of its answer.
+/// How a job's sums are found, and how its answer follows from them.
 pub(crate) trait Countable: Erased + Sync {
+    /// The keys that its answer has in JSON.
+    type Json: Serialize + TS + 'static
+    where
+        Self: Sized;
     /// All that defines the job, as checkpoints and shards store it.
     fn rules(&self) -> Value;
 
@@ -67,14 +71,10 @@ pub(crate) trait Countable: Erased + Sync {
     fn audit(&self, _sums: &[BigInt]) -> Result<()> {
         Ok(())
     }
-}
-
-/// The part of a job that knows the type of its answer.
-pub(crate) trait Answering: Countable + Sized {
-    /// The keys that its answer has in JSON.
-    type Json: Serialize + TS + 'static;
-    /// Reads back what [`Countable::rules`] wrote.
-    fn from_rules(rules: &Value) -> Result<Self>;
+    /// Reads back what [`Self::rules`] wrote.
+    fn from_rules(rules: &Value) -> Result<Self>
+    where
+        Self: Sized;
 
     fn answer(&self, sums: &[BigInt], watch: &Watch) -> Result<<Self as Job>::Answer>
     where

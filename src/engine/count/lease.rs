@@ -1,9 +1,7 @@
 //! A range of a count that is out with a device, and what comes back.
 
-use std::{
-    ops::Range,
-    sync::{Arc, OnceLock},
-};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use super::lists::{JoinKey, ListJoins, Ranks};
 use super::plan::Plan;

@@ -1,6 +1,7 @@
 //! The algorithms, and what one of them would do for a job.
 
 use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
 
 use super::cost::Cost;
 use super::section::Section;
@@ -8,7 +9,6 @@ use crate::backend::Backend;
 use crate::error::Result;
 use crate::json::{AsText, AsTexts};
 use crate::watch::Watch;
-use serde::{Deserialize, Serialize};
 
 /// An algorithm. A stored record names the one that wrote it, and only that one resumes it.
 ///

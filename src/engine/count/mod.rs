@@ -21,7 +21,7 @@
 mod cost;
 mod costs;
 mod cursor;
-pub(crate) mod job;
+mod job;
 mod lease;
 mod ledger;
 mod lists;
@@ -29,23 +29,22 @@ mod method;
 mod plan;
 mod record;
 mod section;
-pub(crate) mod shard;
-pub(crate) mod state;
+mod shard;
+mod state;
 mod tables;
 
 pub use crate::watch::{Observer, Stage, Watch};
 pub use lease::{Lease, Sums};
-pub use state::Count;
+pub use {job::Job, shard::Shard, state::Count, state::Progress};
 
 pub(crate) use cost::{CORE_STEPS_PER_SECOND, Cost, MAX_SECONDS, duration, rough};
 pub(crate) use costs::Costs;
-pub(crate) use job::{Answering, Countable, Erased, Job, parse_rules, settle};
+pub(crate) use job::{Countable, Erased, parse_rules, settle};
 pub(crate) use lease::{Allowance, ListId, Tile};
 pub(crate) use lists::{JoinKey, ListJoins, Ranks, Tiling, list_name};
 pub(crate) use method::{CostedWork, Method, Tally};
 pub(crate) use plan::Plan;
 pub(crate) use record::{Identity, Record, Saved};
 pub(crate) use section::Section;
-pub(crate) use shard::Shard;
-pub(crate) use state::Progress;
+pub(crate) use state::Credit;
 pub(crate) use tables::{TableJoins, Worth};

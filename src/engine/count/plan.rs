@@ -2,13 +2,14 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use serde::{Deserialize, Serialize};
+
 use super::lists::JoinKey;
 use super::section::Section;
 use crate::backend::Backend;
 use crate::error::{Mend, Result, fail};
 use crate::json::AsText;
 use crate::watch::{Stopped, Watch};
-use serde::{Deserialize, Serialize};
 
 const MAX_BOOKMARKS: usize = 1 << 16;
 const JOINS_PER_REPORT: u64 = 256;

@@ -1,12 +1,13 @@
 //! Shards: equal ranges of a count, for separate processes.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::{ops::Range, str::FromStr};
 
 use crate::error::{Error, Result, fail};
 use crate::text::excerpt;
 
 /// Share K of N of a count, with K from 1. It is the same on `gpu` and `cpu`, and on any machine.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, derive_more::Display)]
+#[display("{index}/{count}")]
 pub struct Shard {
     pub(crate) index: u64,
     pub(crate) count: u64,
@@ -42,11 +43,5 @@ impl FromStr for Shard {
             Some((Ok(index), Ok(count))) => Self::new(index, count),
             _ => fail!(Input, "\"{}\" is no shard: write K/N, as in 3/8", excerpt(text)),
         }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }

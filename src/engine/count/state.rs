@@ -3,6 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use itertools::Itertools;
+use rangemap::RangeSet;
 
 use super::cost::Cost;
 use super::costs::Costs;
@@ -44,7 +45,7 @@ pub struct Count {
 /// What one device has added to a count, kept so that it can be taken out again.
 #[derive(Default)]
 pub(crate) struct Credit {
-    ranges: Vec<Range<u128>>,
+    ranges: RangeSet<u128>,
     tally: Option<Tally>,
 }
 
@@ -159,10 +160,7 @@ impl Count {
                 *credit = Credit::default();
             }
             add_to(credit.tally.get_or_insert_with(|| Tally::zero(self.tally.sums.len())));
-            match credit.ranges.last_mut().filter(|last| last.end == sums.range.start) {
-                Some(last) => last.end = sums.range.end,
-                None => credit.ranges.push(sums.range),
-            }
+            credit.ranges.insert(sums.range);
         }
         Ok(visited)
     }

@@ -1,7 +1,5 @@
 //! What an adapter is, and which of them a user means.
 
-use std::fmt;
-
 use itertools::Itertools;
 use serde::Serialize;
 use ts_rs::TS;
@@ -11,7 +9,8 @@ use crate::error::{Error, Mend, Problem, Result, Setting, fail};
 use crate::text::excerpt;
 
 /// A device that can run the shaders.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, derive_more::Display)]
+#[display("{name}, {api}{}", if *kind == AdapterKind::Software { ", software adapter" } else { "" })]
 #[non_exhaustive]
 pub struct Adapter {
     /// Its place in [`adapters`](crate::adapters), from 0.
@@ -66,16 +65,6 @@ impl AdapterKind {
             Self::Integrated | Self::Other => 5e10,
             Self::Software => 2e9 * threads as f64,
         }
-    }
-}
-
-impl fmt::Display for Adapter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {}", self.name, self.api)?;
-        if self.kind == AdapterKind::Software {
-            write!(f, ", software adapter")?;
-        }
-        Ok(())
     }
 }
 

@@ -80,7 +80,7 @@ impl Visibility {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::device::adapter::AdapterKind;
+    use crate::engine::device::AdapterKind;
 
     fn visible(
         listed: &str,

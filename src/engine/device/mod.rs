@@ -26,12 +26,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod adapter;
+mod adapter;
 pub(crate) mod cpu;
 mod cuda;
 pub(crate) mod gpu;
-pub(crate) mod peak;
-pub(crate) mod phases;
+mod peak;
+mod phases;
 
+pub use adapter::{Adapter, AdapterKind};
 pub use cpu::Cpu;
 pub use gpu::{Fault, Gpu, Poller, find_adapters};
+pub use {peak::Peak, phases::Phases};
+
+pub(crate) use {adapter::Adapters, peak::Operation};

@@ -1,10 +1,8 @@
 //! The checkpoint file.
 
-use std::{
-    fs::File,
-    io::{self, Write},
-    path::Path,
-};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::Value;
 

@@ -1,13 +1,9 @@
 //! Drives a count on the processor: each thread of the pool leases, runs and completes by itself.
 
-use std::{
-    convert::Infallible,
-    ops::RangeInclusive,
-    sync::{
-        Mutex,
-        atomic::{AtomicBool, Ordering},
-    },
-};
+use std::convert::Infallible;
+use std::ops::RangeInclusive;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 use web_time::Instant;
@@ -16,9 +12,7 @@ use super::journal::{Journal, lock};
 use super::pool::Pool;
 use crate::backend::Backend;
 use crate::engine::count::{Count, Method};
-use crate::engine::device::peak::Peak;
-use crate::engine::device::phases::Phases;
-use crate::engine::device::{Cpu, cpu};
+use crate::engine::device::{Cpu, Peak, Phases, cpu};
 use crate::engine::outcome::Run;
 use crate::error::Result;
 use crate::watch::Watch;

@@ -2,8 +2,7 @@
 
 use std::{pin::Pin, time::Duration};
 
-use crate::engine::device::adapter::{Adapter, Adapters};
-use crate::engine::device::{Fault, Gpu, gpu};
+use crate::engine::device::{Adapter, Adapters, Fault, Gpu, gpu};
 
 pub(super) type Opening<'a> = Pin<Box<dyn Future<Output = Result<Gpu, Fault>> + 'a>>;
 

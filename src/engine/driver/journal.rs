@@ -1,9 +1,7 @@
 //! Shows the progress of a running count, and saves it.
 
-use std::{
-    sync::{Mutex, MutexGuard},
-    time::Duration,
-};
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
 
 use web_time::Instant;
 

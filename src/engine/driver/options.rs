@@ -1,14 +1,12 @@
 //! The settings of a counter, and what it tells its caller as it goes.
 
-use std::{
-    num::NonZeroUsize,
-    path::PathBuf,
-    sync::{Arc, atomic::AtomicBool},
-};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use crate::engine::count::{Progress, Shard};
-use crate::engine::device::Fault;
-use crate::engine::device::adapter::Adapter;
+use crate::engine::device::{Adapter, Fault};
 use crate::watch::{Observer, Stage, Watch};
 
 /// How a [`Counter`](crate::Counter) works. Start from `Options::default()` and set what you need.

@@ -1,9 +1,7 @@
 //! Makes the runs of one job: plans each, drives it on its backend, and times it.
 
-use std::{
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

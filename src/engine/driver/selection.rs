@@ -10,7 +10,7 @@ use super::hardware::Hardware;
 use super::options::{Event, Options};
 use crate::backend::Backend;
 use crate::engine::count::{CORE_STEPS_PER_SECOND, Cost, Costs, MAX_SECONDS, Method};
-use crate::engine::device::adapter::{Adapter, AdapterKind};
+use crate::engine::device::{Adapter, AdapterKind};
 use crate::engine::outcome::LeftOut;
 use crate::error::{Error, Mend, Result, Setting, fail};
 use crate::text::excerpt;

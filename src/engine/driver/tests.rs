@@ -1,12 +1,9 @@
 //! Faults, several GPUs and the choices of `auto`, on fake GPUs.
 
-use std::{
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicUsize, Ordering::SeqCst},
-    },
-    time::Duration,
-};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -14,14 +11,12 @@ use super::choice::Choice;
 use super::hardware::{Hardware, Opening};
 use super::{Counter, Event, Options};
 use crate::backend::Backend;
-use crate::bingo::Goal;
-use crate::bingo::{Card, Game};
+use crate::bingo::{Card, Game, Goal};
 use crate::bridge::Script;
 use crate::counts::deals::Deck;
-use crate::engine::count::job::Job;
-use crate::engine::device::Fault;
-use crate::engine::device::adapter::{Adapter, AdapterKind, Adapters};
+use crate::engine::count::Job;
 use crate::engine::device::gpu::fake::{self, Cue, Usage};
+use crate::engine::device::{Adapter, AdapterKind, Adapters, Fault};
 use crate::engine::outcome::Outcome;
 use crate::error::{Error, Result};
 use crate::support::wait_until;

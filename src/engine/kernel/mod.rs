@@ -5,7 +5,6 @@ mod list;
 pub(crate) mod seats;
 
 use derive_more::AddAssign;
-
 use rustc_hash::FxHashMap;
 
 #[cfg(test)]

@@ -48,12 +48,6 @@ impl From<Run> for RunJson {
     }
 }
 
-impl Serialize for Run {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        RunJson::from(self.clone()).serialize(to)
-    }
-}
-
 impl<A> Outcome<A> {
     /// The answer, the rules and the runs, as `cardtally --format json` prints them.
     pub fn to_json<J: Job<Answer = A>>(&self, job: &J) -> Value {

@@ -2,16 +2,15 @@
 
 use std::time::Duration;
 
-use super::share::Share;
-use crate::backend::Backend;
-use crate::engine::device::adapter::Adapter;
-use crate::engine::device::peak::Peak;
-use crate::engine::device::phases::Phases;
-use crate::engine::kernel::Operations;
-use crate::json::AsTextOrNull;
 use itertools::Itertools;
 use serde::Serialize;
 use ts_rs::TS;
+
+use super::share::Share;
+use crate::backend::Backend;
+use crate::engine::device::{Adapter, Peak, Phases};
+use crate::engine::kernel::Operations;
+use crate::json::AsTextOrNull;
 
 /// An answer, and how it was reached.
 #[derive(Debug, Clone)]
@@ -29,7 +28,8 @@ pub struct Outcome<A> {
 }
 
 /// One count, by one method on one backend.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
+#[serde(into = "super::RunJson")]
 #[non_exhaustive]
 pub struct Run {
     /// The backend that ran.

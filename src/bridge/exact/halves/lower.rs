@@ -1,9 +1,10 @@
 //! Splits a question into quantities, which each half of a deal knows its part of, and a program
 //! that the kernel runs on their totals. As much as possible is settled within a half.
 
+use indexmap::IndexSet;
+
 use crate::bridge::terms::{self, Id, Inputs, Question, Terms};
 use crate::math::expression::Program;
-use indexmap::IndexSet;
 
 /// The suits of each half.
 pub(super) type Pairing = [[usize; 2]; 2];

@@ -4,6 +4,10 @@
 //! what is left of it picks a pair of half-deals, their suit layouts, and last the cards that were not
 //! told apart. Each deal has exactly one number, so a uniform number gives a uniform deal.
 
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
 use super::case::Case;
 use super::deck::FreeCards;
 use super::layouts::{Dealt, SuitLayouts};
@@ -15,9 +19,6 @@ use crate::engine::count::TableJoins;
 use crate::engine::device::cpu::{Scratch, find, seats};
 use crate::engine::frozen::seats_v1::SUIT_ORDERS;
 use crate::watch::{Stage, Stopped, Watch};
-use itertools::Itertools;
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 /// The most that goes to planning, in seconds of one core.
 const MAX_SEARCH_SECONDS: f64 = 1.5;

@@ -12,6 +12,7 @@ use super::function::Function;
 use crate::bridge::cards::{Lengths, Shapes};
 use crate::bridge::terms::{Id, Term, Terms};
 use crate::engine::frozen::seats_v1::MAX_KEPT_CELLS;
+
 /// More at once could take too much memory between them.
 const TERMS_AT_ONCE: usize = 8;
 

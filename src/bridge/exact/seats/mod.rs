@@ -44,6 +44,7 @@ use crate::engine::frozen::seats_v1::{
 };
 use crate::error::Result;
 use crate::watch::{Stopped, Watch};
+
 pub(crate) use culprits::{Culprits, culprits};
 pub(crate) use {catalogue::Catalogue, deck::FreeCards};
 

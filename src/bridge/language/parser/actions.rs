@@ -4,8 +4,7 @@ use itertools::Itertools;
 
 use super::state::Parser;
 use super::words::{PRINTS, REPORTS, STATEMENTS};
-use crate::bridge::language::functions::{NEEDS_PLAY, Need};
-use crate::bridge::language::tree::{Action, Measure, axis_bins};
+use crate::bridge::language::{Action, Measure, NEEDS_PLAY, Need, axis_bins};
 use crate::error::Result;
 use crate::math::expression::Interval;
 

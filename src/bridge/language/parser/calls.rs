@@ -7,9 +7,8 @@ use itertools::Itertools;
 use super::state::{Parser, Warning};
 use super::words::{seat_named, suit_named};
 use crate::bridge::cards::{Lengths, RANK_LETTERS, SUIT_LETTERS, Shapes, all_shapes};
-use crate::bridge::language::functions::{Arguments, Function, Need, Scale, Value};
 use crate::bridge::language::ratings::Rating;
-use crate::bridge::language::tree::{Node, NodeId};
+use crate::bridge::language::{Arguments, Function, Need, Node, NodeId, Scale, Value};
 use crate::error::Result;
 use crate::math::expression::Operator;
 

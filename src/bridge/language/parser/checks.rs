@@ -2,7 +2,7 @@
 
 use super::tokens::Tokens;
 use crate::bridge::cards::CARDS;
-use crate::bridge::language::tree::{Node, NodeId, Tree};
+use crate::bridge::language::{Node, NodeId, Tree};
 use crate::error::Result;
 use crate::math::expression::{Interval, Operator};
 

@@ -3,8 +3,7 @@
 use super::state::{Parser, Warning};
 use super::tokens::Kind;
 use super::words::{DECIMALS, is_function, is_reserved};
-use crate::bridge::language::functions::{Need, function_named};
-use crate::bridge::language::tree::{Node, NodeId};
+use crate::bridge::language::{Need, Node, NodeId, function_named};
 use crate::error::Result;
 use crate::math::expression::Operator;
 use crate::stack::with_stack;

@@ -4,7 +4,7 @@ use super::state::{Parser, Warning};
 use super::tokens::Kind;
 use super::words::{seat_named, suit_named};
 use crate::bridge::cards::{CARDS, RANK_LETTERS, SEATS, SUIT_LETTERS, SUITS};
-use crate::bridge::language::tree::Tree;
+use crate::bridge::language::Tree;
 use crate::error::Result;
 
 /// An `x` is below this rank, whatever else is named.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::tokens::Tokens;
 use crate::bridge::boards::BoardSettings;
-use crate::bridge::language::tree::{NodeId, Tree};
+use crate::bridge::language::{NodeId, Tree};
 use crate::error::Result;
 
 pub(super) struct Warning {

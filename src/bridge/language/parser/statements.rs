@@ -11,7 +11,7 @@ use super::tokens::{Kind, Tokens, locate, span_at};
 use super::words::{STATEMENTS, is_reserved};
 use crate::bridge::boards::{BoardSettings, Seat};
 use crate::bridge::cards::{CARDS, Values};
-use crate::bridge::language::tree::{Tree, from_the_ace};
+use crate::bridge::language::{Tree, from_the_ace};
 use crate::error::{Result, fail};
 
 const MAX_BYTES: usize = 1 << 20;

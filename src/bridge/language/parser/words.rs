@@ -1,7 +1,7 @@
 //! The words of the language, other than its functions.
 
 use crate::bridge::cards::{SEATS, SUITS};
-use crate::bridge::language::functions::function_named;
+use crate::bridge::language::function_named;
 
 pub(super) const STATEMENTS: [&str; 9] = [
     "generate",

@@ -11,9 +11,9 @@ mod scratch;
 pub(crate) mod seats;
 mod vectors;
 
-use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
 
+use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 use web_time::Instant;
 

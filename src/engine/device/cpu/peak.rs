@@ -5,7 +5,7 @@ use std::hint::black_box;
 use pulp::{Arch, Simd, WithSimd};
 
 use super::product::{CHAINS, Multiplier, Portable};
-use crate::engine::device::peak::Operation;
+use crate::engine::device::Operation;
 
 /// Takes so many turns on this thread, and returns the operations done.
 pub(crate) fn spin(operation: Operation, turns: u64) -> u64 {

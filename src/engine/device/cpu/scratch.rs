@@ -1,7 +1,8 @@
 //! Memory for the tables of half-deals, shared so that many threads take no more than a few would.
 
-use crate::engine::frozen::seats_v1::MAX_JOIN_CELLS;
 use parking_lot::{Condvar, Mutex};
+
+use crate::engine::frozen::seats_v1::MAX_JOIN_CELLS;
 
 /// 384 MiB. Most joins need a hundredth of that, so a thread seldom waits.
 const MOST_CELLS: usize = 3 * MAX_JOIN_CELLS;

@@ -1,14 +1,11 @@
 //! A GPU that counts on the CPU, and fails on cue. All the host's checks run on what it returns.
 
-use std::{
-    future,
-    ops::Range,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
-    },
-    time::Duration,
-};
+use std::future;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::Duration;
 
 use super::orders::Orders;
 use super::queue::{Pending, Poller, Queue, ReadBack};
@@ -17,7 +14,7 @@ use super::store::MAX_NEW_WORDS;
 use super::table_schedule::{FIRST_BIN, TableSchedule};
 use super::{Fault, Gpu, totals};
 use crate::engine::count::Watch;
-use crate::engine::device::adapter::Adapter;
+use crate::engine::device::Adapter;
 
 /// What a fake GPU does with one lease.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

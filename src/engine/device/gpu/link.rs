@@ -1,9 +1,7 @@
 //! What a GPU shares with its futures and its poller: its errors, and the work that it has been given.
 
-use std::{
-    sync::{Arc, OnceLock},
-    time::Duration,
-};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use futures_channel::oneshot;
 use parking_lot::Mutex;

@@ -9,7 +9,7 @@ use super::orders::Orders;
 use super::runner::Gpu;
 use super::schedule::{LANES, Schedule, Shape, Source};
 use super::shader;
-use crate::engine::device::peak::Operation;
+use crate::engine::device::Operation;
 use crate::engine::kernel::{Block, Kernel, Label, Segment};
 
 /// The turns of its loop that each invocation takes.

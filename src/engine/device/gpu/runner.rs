@@ -21,8 +21,7 @@ use super::table_schedule::{Phase, TableSchedule};
 use super::totals::{self, Sample};
 use super::wgpu_queue::WgpuQueue;
 use crate::engine::count::{Allowance, Count, Lease, Plan, Section, Sums, TableJoins};
-use crate::engine::device::adapter::{Adapter, AdapterKind};
-use crate::engine::device::phases::Phases;
+use crate::engine::device::{Adapter, AdapterKind, Phases};
 use crate::engine::kernel::Subtotals;
 use crate::watch::{Stopped, Watch};
 

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 
 use super::schedule::LANES;
-use crate::engine::device::adapter::{Adapter, AdapterKind, Adapters};
 use crate::engine::device::cuda::Visibility;
+use crate::engine::device::{Adapter, AdapterKind, Adapters};
 
 /// Found once for the process, since all users of a GL adapter must share the lock on its context.
 static FOUND: OnceLock<(Adapters, Vec<wgpu::Adapter>)> = OnceLock::new();

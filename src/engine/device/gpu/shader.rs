@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::schedule::{LANES, Shape};
 use super::table_schedule::Phase;
-use crate::engine::device::peak::Operation;
+use crate::engine::device::Operation;
 use crate::engine::frozen::questions_v1::MAX_BINS;
 use crate::engine::kernel::{Kernel, MAX_COLUMNS, STREAMED_WEIGHT_BITS};
 use crate::math::expression::{Field, Op, Operator, Program, Register};

@@ -3,11 +3,9 @@
 //! As many joins as fit in the GPU's cells go through each phase together, so a lease takes a few
 //! dispatches however many joins it has.
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    ops::Range,
-    sync::Arc,
-};
+use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 

@@ -12,7 +12,7 @@ use super::orders::Orders;
 use super::queue::{Pending, Poller, Queue, ReadBack};
 use super::schedule::{Settings, Workgroup};
 use super::search;
-use crate::engine::device::adapter::{Adapter, AdapterKind};
+use crate::engine::device::{Adapter, AdapterKind};
 
 /// The bindings of the shaders.
 const WORDS: usize = 0;

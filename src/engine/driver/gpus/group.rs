@@ -21,8 +21,8 @@ use itertools::Itertools;
 use web_time::Instant;
 
 use crate::backend::Backend;
-use crate::engine::count::{Count, Lease, Sums, state::Credit};
-use crate::engine::device::{Fault, adapter::Adapter, phases::Phases};
+use crate::engine::count::{Count, Credit, Lease, Sums};
+use crate::engine::device::{Adapter, Fault, Phases};
 use crate::engine::driver::journal::{Journal, lock};
 use crate::engine::driver::options::{Event, Options};
 use crate::error::{Mend, Result, Setting, fail};

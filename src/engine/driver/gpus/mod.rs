@@ -25,7 +25,7 @@ use super::journal::Journal;
 use super::options::Options;
 use crate::backend::Backend;
 use crate::engine::count::{Count, Method};
-use crate::engine::device::{Fault, adapter::Adapter, peak::Peak, phases::Phases};
+use crate::engine::device::{Adapter, Fault, Peak, Phases};
 use crate::engine::outcome::{DevicePart, Run};
 use crate::error::Problem;
 use crate::watch::Stage;

@@ -2,11 +2,9 @@
 //!
 //! The caller's thread never calls a driver, so it can save the count and return whatever a driver does.
 
-use std::{
-    sync::{Arc, mpsc},
-    thread::{self, JoinHandle},
-    time::{Duration, Instant},
-};
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

@@ -1,13 +1,11 @@
 //! The loop that feeds one GPU. It keeps the GPU open from one count to the next.
 
-use std::{
-    future::poll_fn,
-    panic::{AssertUnwindSafe, catch_unwind},
-    pin::pin,
-    sync::Arc,
-    task::Poll,
-    time::Duration,
-};
+use std::future::poll_fn;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
 
 use super::group::{Group, Status};
 use super::waiting::{CALL_TIMEOUT, WORK_TIMEOUT, wait};
