@@ -103,7 +103,8 @@ fn a_search_that_is_stopped_keeps_its_boards() {
     let folder = tempfile::tempdir().unwrap();
     let line =
         "cardtally bridge-deal -e 'hcp(north) > 22' --count 1000000000 --format json > boards &
-                until [ -s boards ]; do sleep 0.02; done; kill $!; wait $!";
+                for _ in $(seq 15000); do [ -s boards ] && break; sleep 0.02; done
+                kill $!; wait $!";
     let ran = run_in(folder.path(), line);
     assert!(
         ran.status == 130

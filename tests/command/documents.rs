@@ -1,8 +1,10 @@
-//! Keeps the examples in the README and the manual true.
+//! Keeps the README and the manual true: their examples, and the map of the source.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use regex::Regex;
 
 use crate::shell::*;
 
@@ -53,7 +55,7 @@ fn the_examples_in_the_readme_are_true() {
     assert!(check_examples(include_str!("../../README.md")) >= 4);
 }
 
-fn files(folder: &str, extension: &str) -> Vec<std::path::PathBuf> {
+fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     let paths =
         fs::read_dir(format!("{ROOT}/{folder}")).unwrap().map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
@@ -86,13 +88,8 @@ fn every_example_script_is_answered_without_a_warning() {
 
 #[test]
 fn the_explanation_gives_the_count_in_pari() {
-    if run("command -v gp").status != 0 {
-        assert!(std::env::var_os("CARDTALLY_REQUIRE_PARI").is_none(), "gp is not installed");
-        return std::io::Write::write_all(
-            &mut std::io::stderr(),
-            b"skipped: the test in PARI/GP, as gp is not installed\n",
-        )
-        .unwrap();
+    if !is_at_hand(run("command -v gp").status == 0, "gp", "CARDTALLY_REQUIRE_PARI") {
+        return;
     }
     for rules in [
         "--unique 7",
@@ -109,4 +106,51 @@ fn the_explanation_gives_the_count_in_pari() {
             "{rules}"
         );
     }
+}
+
+/// Each `.rs` file under a folder.
+fn sources(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let all = paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] });
+    all.filter(|path| path.extension().is_some_and(|own| own == "rs")).collect()
+}
+
+#[test]
+fn the_source_has_no_import_circles_as_each_part_uses_only_those_above_it_on_the_map() {
+    let in_src = Regex::new(r"`src/([\w/]+?)(?:/|\.rs)`").unwrap();
+    let rows = include_str!("../../docs/architecture.md").lines();
+    let rows = rows.filter_map(|line| Some(line.strip_prefix("| ")?.split_once(" | ")?.0));
+    let map = rows.flat_map(|cell| in_src.captures_iter(cell)).collect_vec();
+    let place = |module: &Path| map.iter().position(|part| module.starts_with(&part[1]));
+
+    let (src, import) = (Path::new(ROOT).join("src"), Regex::new(r"(?m)^use ([\w:]+)").unwrap());
+    let mut checked = 0;
+    for file in sources(&src) {
+        let module = file.strip_prefix(&src).unwrap().with_extension("");
+        let module = if module.ends_with("mod") { module.parent().unwrap() } else { &module };
+        let Some(own) = place(module) else {
+            // These only declare and re-export what is in their folders.
+            assert!(file.ends_with("mod.rs") || file.ends_with("lib.rs"), "{file:?} is on no row");
+            continue;
+        };
+        if module.starts_with("cli") || module.ends_with("tests") {
+            continue;
+        }
+        for path in import.captures_iter(&fs::read_to_string(&file).unwrap()) {
+            let used = match path[1].split_once("::") {
+                Some(("crate", rest)) => PathBuf::from(rest.replace("::", "/")),
+                Some(("super", rest)) => module.with_file_name(rest.replace("::", "/")),
+                _ => continue,
+            };
+            // A folder's re-exports count as its first part.
+            let first_part = || {
+                let mut folders = used.ancestors();
+                folders
+                    .find_map(|up| map.iter().position(|part| Path::new(&part[1]).starts_with(up)))
+            };
+            assert!(place(&used).or_else(first_part) <= Some(own), "{file:?} uses {used:?}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 500);
 }

@@ -1,7 +1,6 @@
 use std::{
     fs,
     os::unix::fs::{MetadataExt, PermissionsExt},
-    path::Path,
     process::{Child, Command, Stdio},
     thread::sleep,
     time::Duration,
@@ -12,71 +11,92 @@ use rand_chacha::{
     rand_core::{Rng, SeedableRng},
 };
 use serde_json::Value;
+use tempfile::TempDir;
 
-use crate::shell::*;
+use crate::shell::{support::wait_until, *};
 
-/// Several seconds on one thread of any processor.
-const LONG: &str = "deals --hands 4x37 --suits 4x37";
-
-fn position(checkpoint: &Path) -> u128 {
-    let saved = fs::read(checkpoint).map(|bytes| serde_json::from_slice::<Value>(&bytes).unwrap());
-    saved.map_or(0, |saved| saved["next"].as_str().unwrap().parse().unwrap())
+/// A count of deals with a checkpoint of its own.
+struct SavedCount {
+    deck: String,
+    folder: TempDir,
 }
 
-fn start(checkpoint: &Path, backend: &str) -> Child {
-    let mut command = Command::new(BINARY);
-    command
-        .args(LONG.split(' '))
-        .args(["--threads", "1", "--backend", backend, "--checkpoint"])
-        .arg(checkpoint);
-    command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+impl SavedCount {
+    fn new(deck: &str) -> Self {
+        Self { deck: deck.to_owned(), folder: tempfile::tempdir().unwrap() }
+    }
+
+    /// A count that was killed after one of its regular saves, and before its end. On a machine that
+    /// finishes a deck too soon, it tries a larger one.
+    fn killed_midway(flags: &str) -> Self {
+        let mut counts = (37..)
+            .step_by(6)
+            .map(|cards| Self::new(&format!("--hands 4x{cards} --suits 4x{cards}")));
+        let is_cut_short = |count: &Self| {
+            let mut child = count.start(flags);
+            wait_until(|| count.position() > 0 || child.try_wait().unwrap().is_some());
+            assert!(matches!(signal(child, "KILL"), None | Some(0)));
+            let saved = count.saved().unwrap();
+            saved["next"] != saved["plan"]["pairs"]
+        };
+        counts.find(is_cut_short).unwrap()
+    }
+
+    fn start(&self, flags: &str) -> Child {
+        let mut command = Command::new(BINARY);
+        command.args(format!("deals {} {flags} --force --checkpoint saved", self.deck).split(' '));
+        command.current_dir(&self.folder).stdout(Stdio::null()).stderr(Stdio::null());
+        command.spawn().unwrap()
+    }
+
+    fn saved(&self) -> Option<Value> {
+        Some(serde_json::from_slice(&fs::read(self.folder.path().join("saved")).ok()?).unwrap())
+    }
+
+    fn position(&self) -> u128 {
+        self.saved().map_or(0, |saved| saved["next"].as_str().unwrap().parse().unwrap())
+    }
+
+    /// Resumes it to its end, and checks its total and its visits by the formula.
+    fn finish(&self) -> Value {
+        let count = |flags: &str| {
+            let line = format!("cardtally deals {} {flags} --format json", self.deck);
+            run_in(self.folder.path(), &line).json()
+        };
+        let finished = count("--backend cpu --checkpoint saved");
+        assert_eq!(finished["count"], count("--backend formula")["count"]);
+        assert_eq!(finished["visited"], count("--backend formula --unique 0")["count"]);
+        finished
+    }
 }
 
+/// Sends a signal, unless the child has ended already, and returns its exit status.
 fn signal(mut child: Child, name: &str) -> Option<i32> {
-    run(&format!("kill -s {name} {}", child.id()));
+    if child.try_wait().unwrap().is_none() {
+        run(&format!("kill -s {name} {}", child.id()));
+    }
+    wait_until(|| child.try_wait().unwrap().is_some());
     child.wait().unwrap().code()
+}
+
+fn visited(part: &Value) -> u128 {
+    part["visited"].as_str().unwrap().parse().unwrap()
 }
 
 #[test]
 fn a_count_that_is_killed_at_random_moments_resumes_to_the_right_total() {
     let has_gpu = !support::take_adapters().1.is_empty();
-    let folder = tempfile::tempdir().unwrap();
-    let checkpoint = folder.path().join("count.json");
-
-    let mut child = start(&checkpoint, "cpu");
-    while !checkpoint.exists() {
-        assert!(child.try_wait().unwrap().is_none());
-        sleep(Duration::from_millis(5));
-    }
-    sleep(Duration::from_millis(100));
-    assert_eq!(signal(child, "INT"), Some(130));
-
-    // With no signal that it can catch, only the regular saves keep the work.
-    let (before, mut child) = (position(&checkpoint), start(&checkpoint, "cpu"));
-    while position(&checkpoint) == before {
-        assert!(child.try_wait().unwrap().is_none());
-        sleep(Duration::from_millis(20));
-    }
-    assert_eq!(signal(child, "KILL"), None);
-
+    let count = SavedCount::killed_midway("--threads 1 --backend cpu");
     let mut random = ChaCha8Rng::seed_from_u64(1);
     for (round, name) in ["TERM", "INT", "KILL"].into_iter().cycle().take(6).enumerate() {
-        let (before, child) = (
-            position(&checkpoint),
-            start(&checkpoint, if has_gpu && round % 2 == 0 { "gpu" } else { "cpu" }),
-        );
+        let backend = if has_gpu && round % 2 == 0 { "gpu" } else { "cpu" };
+        let before = count.position();
+        let child = count.start(&format!("--threads 1 --backend {backend}"));
         sleep(Duration::from_millis(random.next_u64() % 900));
         signal(child, name);
-        assert!(position(&checkpoint) >= before);
+        assert!(count.position() >= before);
     }
-
-    let finished =
-        json(&format!("cardtally {LONG} --backend cpu --checkpoint {}", checkpoint.display()));
-    assert_eq!(finished["count"], json(&format!("cardtally {LONG} --backend formula"))["count"]);
-    assert_eq!(
-        finished["visited"],
-        json(&format!("cardtally {LONG} --backend formula --unique 0"))["count"]
-    );
+    count.finish();
 }
 
 #[test]
@@ -85,34 +105,33 @@ fn two_adapters_share_a_count_and_it_resumes_after_a_kill() {
     if adapters.len() < 2 {
         return;
     }
-    let shared = json("cardtally deals --hands 4x19 --suits 4x19 --adapter 0,1");
-    let visited = |part: &Value| part["visited"].as_str().unwrap().parse::<u64>().unwrap();
-    let parts = [0, 1].map(|card| visited(&shared["devices"][card]));
-    assert!(parts.iter().all(|&part| part > 0) && parts[0] + parts[1] == visited(&shared));
+    // One adapter may finish a small count before the other has opened.
+    let is_shared = |cards: u32| {
+        let shared =
+            json(&format!("cardtally deals --hands 4x{cards} --suits 4x{cards} --adapter 0,1"));
+        let parts = [0, 1].map(|adapter| visited(&shared["devices"][adapter]));
+        assert_eq!(parts[0] + parts[1], visited(&shared));
+        !parts.contains(&0)
+    };
+    assert!((19..70).step_by(6).any(is_shared));
 
-    let folder = tempfile::tempdir().unwrap();
-    let checkpoint = folder.path().join("count.json");
-    let mut command = Command::new(BINARY);
-    command.args(LONG.split(' ')).args(["--adapter", "0,1", "--checkpoint"]).arg(&checkpoint);
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    while position(&checkpoint) == 0 && child.try_wait().unwrap().is_none() {
-        sleep(Duration::from_millis(20));
-    }
-    signal(child, "KILL");
-    let finished =
-        json(&format!("cardtally {LONG} --backend cpu --checkpoint {}", checkpoint.display()));
-    assert!(visited(&finished["devices"][0]) < visited(&finished));
-    assert_eq!(finished["count"], json(&format!("cardtally {LONG} --backend formula"))["count"]);
+    let finished = SavedCount::killed_midway("--adapter 0,1").finish();
+    assert!((1..visited(&finished)).contains(&visited(&finished["devices"][0])));
 }
 
 #[test]
-fn a_signal_stops_a_count_that_is_still_being_planned() {
-    let folder = tempfile::tempdir().unwrap();
-    let line = "cardtally deals --hands 22x2 --suits 2x22 --unique 1 --backend cpu --force --checkpoint saved & \
-                until [ -e saved ]; do sleep 0.02; done; kill $!; wait $!";
-    run_in(folder.path(), line).fails(130, "interrupted");
-    // Had it gone on to the end of its planning, it would have saved its plan.
-    assert!(fs::read_to_string(folder.path().join("saved")).unwrap().contains("\"plan\":null"));
+fn a_signal_stops_a_count_that_is_under_way_or_still_being_planned() {
+    // Each would take days, the second in its planning alone.
+    for (deck, is_planned) in
+        [("--hands 4x150 --suits 4x150", true), ("--hands 26x2 --suits 2x26 --unique 1", false)]
+    {
+        let count = SavedCount::new(deck);
+        let has_plan = || count.saved().map(|saved| !saved["plan"].is_null());
+        let child = count.start("--threads 1 --backend cpu");
+        wait_until(|| has_plan() == Some(is_planned));
+        assert_eq!(signal(child, if is_planned { "INT" } else { "TERM" }), Some(130));
+        assert_eq!(has_plan(), Some(is_planned));
+    }
 }
 
 #[test]

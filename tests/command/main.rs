@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod boards;
+mod dealer;
 mod documents;
 mod formats;
 mod interface;

@@ -3,6 +3,7 @@
 #[path = "../support/adapters.rs"]
 pub mod support;
 
+use std::io::{self, Write};
 use std::{env, path::Path, process::Command};
 
 use cardtally::{Adapter, adapters};
@@ -36,6 +37,20 @@ pub fn run_in(folder: &Path, line: &str) -> Ran {
 
 pub fn run(line: &str) -> Ran {
     run_in(Path::new(ROOT), line)
+}
+
+/// Whether a test can use another program. If not, it says so; or it fails, if `variable` is set.
+pub fn is_at_hand(is_installed: bool, program: &str, variable: &str) -> bool {
+    if !is_installed {
+        assert!(env::var_os(variable).is_none(), "{program} is not installed");
+        // Not `eprintln!`, which the test harness would hide.
+        io::stderr()
+            .write_all(
+                format!("skipped: a test against {program}, which is not installed\n").as_bytes(),
+            )
+            .unwrap();
+    }
+    is_installed
 }
 
 impl Ran {

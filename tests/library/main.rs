@@ -11,6 +11,7 @@ mod halls;
 mod machines;
 mod night;
 mod random_scripts;
+mod requests;
 mod seats;
 mod shards;
 mod tickets;

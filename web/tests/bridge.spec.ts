@@ -156,7 +156,36 @@ test("the form writes a script, a file replaces it, and a link and a reload keep
   await expect(odds).toContainText("1 in 378.6");
 });
 
-test("a card that is lost once is opened again, and one that stays lost is reported", async ({ page, hasGpu }) => {
+test("a GPU that stops answering is given up, and opened again", async ({ page, hasGpu }) => {
+  test.skip(!hasGpu);
+  // The first device never finishes its work. Meanwhile timers run at once, so that its minute is soon over.
+  const sabotage = `{
+    const [{ requestDevice }, wait] = [GPUAdapter.prototype, setTimeout];
+    let opened = 0, isHung = false;
+    globalThis.setTimeout = (then, delay) => wait(then, isHung ? 0 : delay);
+    GPUAdapter.prototype.requestDevice = async function (wanted) {
+      isHung = false;
+      const device = await requestDevice.call(this, wanted);
+      const done = device.queue.onSubmittedWorkDone.bind(device.queue);
+      let waits = 0;
+      if (++opened === 1) device.queue.onSubmittedWorkDone = () => ((isHung = ++waits > 1) ? new Promise(() => {}) : done());
+      return device;
+    };
+  }`;
+  await page.route("**/worker-*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: sabotage + (await response.text()) });
+  });
+  const odds = panel(page, "The odds");
+  await page.goto(linkTo("bridge", { script: "aces(north) == 4" }));
+  await expect(odds).toContainText("Counted on the processor");
+  await page.getByLabel("Count on").selectOption("gpu");
+  await press(page, "Count exactly");
+  await expect(odds).toContainText("Counted with WebGPU");
+  expect(JSON.parse(await download(odds, "Download the figures"))).toMatchObject({ fraction: "11/4165", retries: 1 });
+});
+
+test("a GPU that is lost once is opened again, and one that stays lost is reported", async ({ page, hasGpu }) => {
   test.skip(!hasGpu);
   let losses = "1";
   await page.route("**/worker-*.js", async (route) => {
