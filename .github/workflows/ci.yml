@@ -14,6 +14,9 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The public API is compared with that of an earlier commit.
+          fetch-depth: 0
       - run: bash .ci/run
 
   # The GPU tests run on whatever Metal or Direct3D adapter the runner has, and say if there is none.
