@@ -29,8 +29,8 @@ impl Backend {
         self.into()
     }
 
-    /// Whether it runs the plans that meet in the middle, with their shards and checkpoints.
-    pub(crate) fn is_tuned(self) -> bool {
+    /// Only those that do have shards and checkpoints.
+    pub(crate) fn runs_plans(self) -> bool {
         matches!(self, Self::Gpu | Self::Cpu)
     }
 }

@@ -33,7 +33,7 @@ impl Contender {
         options.adapter = Some(adapters.iter().map(|adapter| adapter.number).join(","))
             .filter(|list| !list.is_empty());
         // For these the budget is the only limit.
-        options.force = backend.is_tuned();
+        options.force = backend.runs_plans();
         Self { backend, adapters, peak: None, options }
     }
 
@@ -75,7 +75,7 @@ impl Contender {
         let (mut counter, mut rows) = (Counter::new(self.options.clone())?, Vec::new());
         // The device is kept open from rung to rung, so only the first shows a cold start.
         let mut cold = Phases::default();
-        let warm_ups = usize::from(self.backend.is_tuned());
+        let warm_ups = usize::from(self.backend.runs_plans());
         for (rung, workload) in ladder.iter().enumerate() {
             let mut runs = Vec::new();
             for _ in 0..warm_ups + usize::from(settings.runs.get()) {
@@ -100,7 +100,7 @@ impl Contender {
 
     /// `reference` and `formula` do not apply to every workload.
     fn is_excused(&self, failure: &Error) -> bool {
-        !self.backend.is_tuned() && matches!(failure, Error::Input(_) | Error::Limit(_))
+        !self.backend.runs_plans() && matches!(failure, Error::Input(_) | Error::Limit(_))
     }
 
     /// Without what depends on other rows, or on the peak.

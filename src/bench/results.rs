@@ -171,7 +171,7 @@ impl Results {
     /// The highest rung that `gpu` and `cpu` each reached, of each kernel.
     pub fn tops(&self) -> impl Iterator<Item = &Row> {
         let climbs = self.results.chunk_by(|a, b| (a.kernel, &a.name) == (b.kernel, &b.name));
-        climbs.filter_map(<[Row]>::last).filter(|row| row.backend.is_tuned())
+        climbs.filter_map(<[Row]>::last).filter(|row| row.backend.runs_plans())
     }
 }
 

@@ -69,6 +69,9 @@ pub(crate) mod seats_v1 {
     /// Starting a join.
     pub(crate) const JOIN_WORK: u64 = 100_000;
 
+    /// The size of a layout in a table, and the room that an estimate of a size is given to spare.
+    pub(crate) const WORDS_PER_LAYOUT: f64 = 6.0;
+    pub(crate) const SIZE_MARGIN: f64 = 2.0;
     /// A sweep takes about so many ops for each row that it makes, and each table that it reads.
     pub(crate) const OPS_PER_ROW: f64 = 4.0;
     /// A half's table has a cell that is not zero for about so many pairs, up to this part of its cells.

@@ -1,6 +1,7 @@
 //! The kinds of error, each with its message.
 
-/// Why a question got no answer. Each message names the cause and, where there is one, the mend.
+/// Why a question got no answer. Each message names the cause, and any mend that a
+/// [`Problem`](crate::Problem) does not keep apart.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -52,8 +52,8 @@ pub enum Mend {
     Verify,
 }
 
-/// Something that the user has set: a rule of a game, or an option of a count. `as_ref` gives its name
-/// in a request, as in `per-row`, and it is shown as its line here.
+/// Something that the user has set: a rule of a game, or an option of a count. `as_ref` gives its flag
+/// without the dashes, as in `per-row`, and it is shown as its line here.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::AsRefStr, displaydoc::Display)]
 #[strum(serialize_all = "kebab-case")]
 #[ignore_extra_doc_attributes]

@@ -14,7 +14,7 @@ use crate::error::Result;
 
 /// How fast is each backend here? What is left out is as in [`Settings::default`].
 #[derive(Default, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Bench {
     /// Timed runs of each count.
@@ -34,7 +34,7 @@ pub struct Bench {
 impl Request for Bench {
     type Answer = Results;
 
-    async fn answer(self, context: &mut Context) -> Result<Results> {
+    async fn answer(self, context: &Context) -> Result<Results> {
         let baseline = self.baseline.map(|text| text.parse(Baseline::parse)).transpose()?;
         let (usual, started) = (Settings::default(), Instant::now());
         let (adapters, backends) = self.backends.contenders(context).await?;

@@ -15,7 +15,7 @@ use crate::error::Result;
 
 /// How likely is a bingo win by each call?
 #[derive(SmartDefault, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[ts(rename = "BingoOddsRequest")]
 #[non_exhaustive]
 pub struct BingoOdds {
@@ -40,7 +40,7 @@ pub struct BingoOdds {
 
 /// What wins. By default, one of [`Pattern::default`].
 #[derive(Default, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Prize {
     /// The lines of any of these count.
@@ -83,7 +83,11 @@ impl Prize {
 impl Request for BingoOdds {
     type Answer = Counted<Game>;
 
-    async fn answer(self, context: &mut Context) -> Result<Counted<Game>> {
+    async fn answer(self, context: &Context) -> Result<Counted<Game>> {
+        if self.ticket {
+            let size = ("size", self.size != Self::default().size);
+            context.exclude("a ticket", &[size, ("no-free", self.no_free)])?;
+        }
         let square = Card::Square { size: self.size, free: !self.no_free };
         let card = if self.ticket { Card::Ticket } else { square };
         let balls = self.balls.unwrap_or(card.usual_balls());

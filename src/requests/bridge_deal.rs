@@ -19,7 +19,7 @@ const FOLLOWED: [&str; 6] = ["produce", "dealer", "vulnerable", "title", "seed",
 
 /// Boards that meet a script, each as likely as any other. What is left out is as the script asks.
 #[derive(Default, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BridgeDeal {
     /// In the language of `dealer`.
@@ -40,7 +40,7 @@ pub struct BridgeDeal {
     pub backend: Choice,
 }
 
-/// `None`, written `cycle`, goes by the board's number.
+/// A value for every board; or `None`, written `cycle`, for the usual rotation by the board's number.
 #[derive(Clone, Copy, DeserializeFromStr)]
 pub struct OrCycle<T>(pub Option<T>);
 
@@ -52,7 +52,7 @@ impl<T: FromStr<Err = Error>> FromStr for OrCycle<T> {
     }
 }
 
-/// The answer to [`BridgeDeal`]. Each item is what one short search found, which may be nothing.
+/// The answer to [`BridgeDeal`]: an iterator of batches, each from one short search and perhaps empty.
 /// It ends when it has dealt `count` boards, or after an error.
 pub struct Boards {
     /// The request's, or else the script's. Their seed is `None` if a random one was taken.
@@ -96,7 +96,7 @@ impl Iterator for Boards {
 impl Request for BridgeDeal {
     type Answer = Boards;
 
-    async fn answer(self, context: &mut Context) -> Result<Boards> {
+    async fn answer(self, context: &Context) -> Result<Boards> {
         let script = context.script(&self.script, Script::for_boards)?;
         let is_ignored =
             |word: &&str| !FOLLOWED.contains(word) && Some(*word) != script.print_action();

@@ -10,12 +10,12 @@ use super::context::{Context, Request};
 use super::counted::Counted;
 use super::inputs::{Seed, Text};
 use crate::bridge::{EstimatedOdds, Script};
-use crate::engine::driver::{Choice, Options, Pool};
+use crate::engine::driver::{Choice, Event, Options, Pool};
 use crate::error::Result;
 
 /// How likely is a kind of bridge deal?
 #[derive(Default, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BridgeOdds {
     /// In the language of `dealer`.
@@ -46,20 +46,16 @@ impl BridgeOdds {
 
 impl Context {
     /// Parses a script, and passes on its warnings.
-    pub(super) fn script(
-        &mut self,
-        text: &Text,
-        parse: fn(&str) -> Result<Script>,
-    ) -> Result<Script> {
-        text.parse(parse)
-            .inspect(|script| script.warnings().iter().for_each(|warning| self.warn(warning)))
+    pub(super) fn script(&self, text: &Text, parse: fn(&str) -> Result<Script>) -> Result<Script> {
+        let warn = |warning: &String| self.options.tell(Event::Warning(warning.clone()));
+        text.parse(parse).inspect(|script| script.warnings().iter().for_each(warn))
     }
 }
 
 impl Request for BridgeOdds {
     type Answer = BridgeAnswer;
 
-    async fn answer(self, context: &mut Context) -> Result<BridgeAnswer> {
+    async fn answer(self, context: &Context) -> Result<BridgeAnswer> {
         let parse = if self.estimate { Script::for_sample } else { Script::checked };
         let script = context.script(&self.script, parse)?;
         let ignored =
@@ -71,9 +67,13 @@ impl Request for BridgeOdds {
             context.note(format!("{why}, so these are ignored: {ignored}"));
         }
         if !self.estimate {
+            let of_sample = [("samples", self.samples.is_some()), ("seed", self.seed.is_some())];
+            context.exclude("an exact count", &of_sample)?;
             return Ok(BridgeAnswer::Counted(context.count(script, self.backend).await?.into()));
         }
-        let Options { adapter, force, .. } = &context.options;
+        let Options { adapter, force, shard, checkpoint, .. } = &context.options;
+        let of_count = [("shard", shard.is_some()), ("checkpoint", checkpoint.is_some())];
+        context.exclude("an estimate", &of_count)?;
         if !self.backend.is_met_by_cpu() || adapter.is_some() || *force {
             let [backend, adapter, force] =
                 ["backend", "adapter", "force"].map(|name| context.flag(name));

@@ -8,16 +8,19 @@ use super::{bingo_odds::Prize, inputs::Text, tickets::TicketRules};
 use crate::bingo::check::{Checker, Verdict, find};
 use crate::bingo::reader::{Calls, Cell, PlayerCard, Reading};
 use crate::error::{Result, fail};
+use crate::{bingo::Goal, counts::tickets::Rules};
 
 /// Which bingo card has won?
 #[derive(Default, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Check {
     /// The cards, in any form that [`Reading::new`] takes. Calls may stand above or below them.
     pub cards: Text,
-    /// The balls called, in order. If the cards have calls too, the lists must be equal.
+    /// The balls called, in order.
     pub calls: Option<Text>,
+    /// If the cards have other calls of their own, leave those out with a note, in place of refusing.
+    pub override_calls: bool,
     /// The card that is claimed, as for [`find`].
     pub card: Option<String>,
     /// What else stands for a free centre.
@@ -41,30 +44,51 @@ pub struct Checked {
     pub verdicts: Vec<Verdict>,
     /// The place of the card that is claimed, from 0.
     pub claimed: Option<usize>,
-    /// Whether the input has calls of its own.
-    pub has_calls: bool,
+    /// Whether the calls are those that came with the cards, as none were given.
+    pub uses_own_calls: bool,
+}
+
+impl Check {
+    /// Finds the mistakes in all but the cards, for a front end that may have to wait for those.
+    pub fn validate(&self) -> Result<()> {
+        self.settings().map(drop)
+    }
+
+    fn settings(&self) -> Result<(Option<Calls>, Goal, Rules)> {
+        let calls = self.calls.as_ref().map(|calls| calls.parse(str::parse)).transpose()?;
+        Ok((calls, self.prize.goal()?, self.rules.checked()?))
+    }
 }
 
 impl Request for Check {
     type Answer = Checked;
 
-    async fn answer(self, context: &mut Context) -> Result<Checked> {
-        let given: Option<Calls> = self.calls.map(|calls| calls.parse(str::parse)).transpose()?;
-        let (goal, rules) = (self.prize.goal()?, self.rules.checked()?);
+    async fn answer(self, context: &Context) -> Result<Checked> {
+        let (given, goal, rules) = self.settings()?;
         self.cards.parse(|text| -> Result<_> {
-            let Reading { boards: cards, calls, notes } = Reading::of(text, &rules, self.free.as_deref())?;
+            let Reading { boards: cards, calls, notes } =
+                Reading::of(text, &rules, self.free.as_deref())?;
             if given.is_some() && calls.is_some() && given != calls {
-                fail!(Input, "the input has calls of its own, which differ from those given; keep only one list");
+                let cause = "the input has calls of its own, which differ from those given";
+                if !self.override_calls {
+                    fail!(Input, "{cause}; keep only one list");
+                }
+                context.note(format!("{cause} and are not used"));
             }
-            notes.iter().chain(given.iter().flat_map(Calls::notes)).for_each(|note| context.note(note));
-            self.game.and_then(|balls| wrong_game(&cards, balls)).inspect(|note| context.note(note));
-            let (has_calls, calls) = (calls.is_some(), given.or(calls));
+            notes
+                .iter()
+                .chain(given.iter().flat_map(Calls::notes))
+                .for_each(|note| context.note(note));
+            self.game
+                .and_then(|balls| wrong_game(&cards, balls))
+                .inspect(|note| context.note(note));
+            let (uses_own_calls, calls) = (given.is_none() && calls.is_some(), given.or(calls));
             if calls == Some(Calls::default()) {
                 context.note("the list of calls is empty");
             }
             let claimed = self.card.map(|card| find(&cards, &card)).transpose()?;
             let verdicts = Checker::new(goal, calls).check_all(&cards)?;
-            Ok(Checked { cards, verdicts, claimed, has_calls })
+            Ok(Checked { cards, verdicts, claimed, uses_own_calls })
         })
     }
 }

@@ -1,7 +1,9 @@
 //! What every request has in common.
 
+use std::sync::{Arc, mpsc};
+
 use crate::engine::driver::{Event, Options};
-use crate::error::Result;
+use crate::error::{Result, fail};
 
 /// A command with its settings. Give it to [`Context::ask`].
 pub trait Request {
@@ -9,7 +11,7 @@ pub trait Request {
     type Answer;
 
     #[doc(hidden)]
-    fn answer(self, context: &mut Context) -> impl Future<Output = Result<Self::Answer>>;
+    fn answer(self, context: &Context) -> impl Future<Output = Result<Self::Answer>>;
 }
 
 /// An answer, and what its user should be told beside it.
@@ -28,15 +30,13 @@ pub struct Response<A> {
 pub struct Context {
     pub(super) options: Options,
     flag_prefix: &'static str,
-    notes: Vec<String>,
-    warnings: Vec<String>,
 }
 
 impl Context {
     /// [`Options::events`] also gets each note and warning as it comes up, which may be long before the
     /// answer or a failure. A message puts `flag_prefix`, such as `--`, before the name of a setting.
     pub fn new(options: Options, flag_prefix: &'static str) -> Self {
-        Self { options, flag_prefix, ..Self::default() }
+        Self { options, flag_prefix }
     }
 
     /// Answers a request. In a browser it awaits the GPU; anywhere else it blocks.
@@ -44,18 +44,29 @@ impl Context {
     /// # Errors
     /// If the input is bad or past a limit, a device fails, results disagree, or it is stopped.
     pub async fn ask<R: Request>(mut self, request: R) -> Result<Response<R::Answer>> {
-        let answer = request.answer(&mut self).await?;
-        Ok(Response { answer, notes: self.notes, warnings: self.warnings })
+        let [(note, notes), (warning, warnings)] = [mpsc::channel(), mpsc::channel()];
+        let callers = self.options.clone();
+        self.options.events = Some(Arc::new(move |event| {
+            match &event {
+                Event::Note(text) => _ = note.send(text.clone()),
+                Event::Warning(text) => _ = warning.send(text.clone()),
+                _ => {}
+            }
+            callers.tell(event);
+        }));
+        let answer = request.answer(&self).await?;
+        let [notes, warnings] = [notes, warnings].map(|texts| texts.try_iter().collect());
+        Ok(Response { answer, notes, warnings })
     }
 
-    pub(super) fn note(&mut self, note: impl ToString) {
+    pub(super) fn note(&self, note: impl ToString) {
         self.options.tell(Event::Note(note.to_string()));
-        self.notes.push(note.to_string());
     }
 
-    pub(super) fn warn(&mut self, warning: &str) {
-        self.options.tell(Event::Warning(warning.to_owned()));
-        self.warnings.push(warning.to_owned());
+    /// Refuses each of the `others` that is set, since `setting` would make it mean nothing.
+    pub(super) fn exclude(&self, setting: &str, others: &[(&str, bool)]) -> Result<()> {
+        let Some((other, _)) = others.iter().find(|(_, is_set)| *is_set) else { return Ok(()) };
+        fail!(Input, "{} does not go with {setting}; leave one out", self.flag(other))
     }
 
     /// A setting, as the front end's user writes it.

@@ -22,7 +22,7 @@ pub struct Counted<J: Job> {
 
 impl Context {
     pub(super) async fn count<J: Job<Answer: Send>>(
-        &mut self,
+        &self,
         job: J,
         backend: Choice,
     ) -> Result<Counted<J>> {

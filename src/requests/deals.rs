@@ -14,7 +14,7 @@ use crate::watch::Stage;
 
 /// How many deals are there, if only the top cards of a suit are told apart?
 #[derive(SmartDefault, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Deals {
     /// The cards told apart: one number, or one for each suit. By default, five.
@@ -58,9 +58,14 @@ pub enum DealCounts {
 impl Request for Deals {
     type Answer = DealCounts;
 
-    async fn answer(self, context: &mut Context) -> Result<DealCounts> {
+    async fn answer(self, context: &Context) -> Result<DealCounts> {
         let (hands, suits) = (&self.hands.0, &self.suits.0);
         if self.table {
+            let unique = ("unique", self.unique != Self::default().unique);
+            context.exclude(
+                "a table",
+                &[unique, ("weights", self.weights), ("explain", self.explain)],
+            )?;
             let series = UniqueSeries::checked(hands, suits)?;
             return Ok(DealCounts::Table(context.count(series, self.backend).await?));
         }

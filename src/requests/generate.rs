@@ -2,7 +2,6 @@
 
 use std::num::{NonZeroU32, NonZeroUsize};
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 use serde::Deserialize;
 use ts_rs::TS;
@@ -13,11 +12,11 @@ use super::tickets::{TicketRules, square_game};
 use crate::bingo::cards::{Press, Sheet, SquareGame};
 use crate::bingo::print::Pages;
 use crate::counts::tickets::Rules;
-use crate::error::{Problem, Result};
+use crate::error::Result;
 
 /// Bingo cards, tickets or strips, each as likely as any other.
 #[derive(Default, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Generate {
     /// The balls of the game, as for [`Tickets`](super::Tickets).
@@ -34,7 +33,7 @@ pub struct Generate {
     pub strips: bool,
     /// Allow no two cards with the same numbers.
     pub distinct: bool,
-    /// The title of each card in [`Generated::html`]; by default, `Bingo`.
+    /// The title of each card in [`Generated::pages`]; by default, `Bingo`.
     pub title: Option<String>,
     /// The cards on a printed page, as for [`Pages::new`].
     pub per_page: Option<NonZeroUsize>,
@@ -43,7 +42,7 @@ pub struct Generate {
     pub rules: TicketRules,
 }
 
-/// The answer to [`Generate`]. Each of its streams makes the sheets afresh, and alike.
+/// The answer to [`Generate`]. Its sheets are made as they are read, and are the same each time.
 pub struct Generated {
     /// What makes the sheets.
     pub press: Press,
@@ -78,41 +77,33 @@ impl Generated {
         if *rules == Rules::default() { String::new() } else { format!("# rules: {rules}\n") }
     }
 
-    /// Gives `write` the text that `check` reads, a piece at a time.
-    ///
-    /// # Errors
-    /// As for [`Self::sheets`], or those of `write`.
-    pub fn text<E: From<Problem>>(
-        &self,
-        mut write: impl FnMut(&str) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let sheets = self.sheets()?;
+    /// The text that `check` reads, a piece at a time.
+    pub fn text(&self, sheets: impl Iterator<Item = Sheet>) -> impl Iterator<Item = String> {
         let seed = self.seed.map_or(String::new(), |seed| format!("Seed {seed}\n\n"));
-        write(&(self.stated_rules() + &seed))?;
-        (1..).zip(sheets).try_for_each(|(number, sheet)| {
-            let text = self.press.text(number, &sheet?);
-            write(if number == 1 { "" } else { "\n" }).and_then(|()| write(&text))
-        })
+        let texts = (1..).zip(sheets).map(|(number, sheet)| {
+            String::from(if number == 1 { "" } else { "\n" }) + &self.press.text(number, &sheet)
+        });
+        std::iter::once(self.stated_rules() + &seed).chain(texts)
     }
 
-    /// Gives `write` the pages to print, one at a time.
+    /// The layout for printing the sheets.
     ///
     /// # Errors
-    /// As for [`Self::sheets`] and [`Pages::new`], or those of `write`.
-    pub fn html<E: From<Problem>>(
-        &self,
-        mut write: impl FnMut(&str) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let (sheets, title) = (self.sheets()?, self.request.title.as_deref().unwrap_or("Bingo"));
-        let pages = Pages::new(&self.press, title, self.seed, self.request.per_page)?;
-        sheets.process_results(|sheets| pages.html(sheets).try_for_each(|page| write(&page)))?
+    /// As for [`Pages::new`].
+    pub fn pages(&self) -> Result<Pages<'_>> {
+        let title = self.request.title.as_deref().unwrap_or("Bingo");
+        Pages::new(&self.press, title, self.seed, self.request.per_page)
     }
 }
 
 impl Request for Generate {
     type Answer = Generated;
 
-    async fn answer(self, context: &mut Context) -> Result<Generated> {
+    async fn answer(self, context: &Context) -> Result<Generated> {
+        if self.index.is_some() {
+            let random = [("seed", self.seed.is_some()), ("distinct", self.distinct)];
+            context.exclude("an index", &random)?;
+        }
         let rules = self.rules.checked()?;
         let game = square_game(self.game, &rules, self.strips, context)?;
         let press = match game {

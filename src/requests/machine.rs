@@ -34,7 +34,7 @@ pub struct DeviceList {
 impl Request for Devices {
     type Answer = DeviceList;
 
-    async fn answer(self, context: &mut Context) -> Result<DeviceList> {
+    async fn answer(self, context: &Context) -> Result<DeviceList> {
         let (adapters, wanted) = (context.adapters().await, context.options.adapter.clone());
         let picked = match Adapter::pick_several(&adapters, wanted.as_deref()) {
             Err(problem) if adapters.is_empty() && wanted.is_none() => {
@@ -52,7 +52,7 @@ impl Request for Devices {
 
 /// Does every backend and adapter here give the published figures?
 #[derive(Default, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Verify {
     /// The backends to try. Unless it names some, all are tried.
@@ -65,7 +65,7 @@ impl Request for Verify {
     /// A wrong figure is no error here: see [`Verification::verdict`].
     type Answer = Verification;
 
-    async fn answer(self, context: &mut Context) -> Result<Verification> {
+    async fn answer(self, context: &Context) -> Result<Verification> {
         let ((adapters, others), options) =
             (self.contenders(context).await?, context.quiet_options());
         let on_gpu = |adapter: Adapter| {
@@ -85,7 +85,7 @@ impl Verify {
     /// The adapters, which are every one here unless some are named, and the backends other than `gpu`.
     pub(super) async fn contenders(
         &self,
-        context: &mut Context,
+        context: &Context,
     ) -> Result<(Vec<Adapter>, Vec<Backend>)> {
         let named = if let Choice::These(these) = &self.backend { Some(&these[..]) } else { None };
         let mut others = named.unwrap_or(Backend::ALL).to_vec();
@@ -108,13 +108,13 @@ impl Verify {
 }
 
 impl Context {
-    async fn adapters(&mut self) -> Vec<Adapter> {
+    async fn adapters(&self) -> Vec<Adapter> {
         let adapters = find_adapters().await;
         gpu::found().note.iter().for_each(|note| self.note(note));
         adapters
     }
 
-    /// For a request that makes many counts. They tell of their faults, but not each of its progress.
+    /// For a request that makes many counts. They report their faults, but no progress.
     pub(super) fn quiet_options(&self) -> Options {
         let own = self.options.clone();
         let tell = move |event| {

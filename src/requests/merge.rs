@@ -16,7 +16,7 @@ use crate::error::{Error, Result, fail};
 
 /// What do the shards of a count add up to?
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Merge {
     /// Each has the JSON result of a shard, or of several one after another. Any order will do.
@@ -41,7 +41,7 @@ type Stored = (Share, Value);
 impl Request for Merge {
     type Answer = Merged;
 
-    async fn answer(self, context: &mut Context) -> Result<Merged> {
+    async fn answer(self, context: &Context) -> Result<Merged> {
         let stored = self.results.iter().map(|text| text.parse(|text| parse(text, context)));
         let stored: Vec<Stored> = stored.flatten_ok().try_collect()?;
         let Some((share, result)) = stored.first() else {

@@ -1,7 +1,7 @@
 //! Each command as a typed request with a typed answer: its defaults, its notes and its warnings.
 //!
 //! The command line and the web page only make a [`Request`] and show the [`Response`]. A request's
-//! fields are named as its command's flags; start from its default. It can be read from JSON, and an
+//! fields are named as its command's flags, if any; start from its default. It can be read from JSON, and an
 //! answer that serialises does so as `docs/commands.md` describes.
 //!
 //! ```

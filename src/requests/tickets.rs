@@ -17,7 +17,7 @@ const TICKET_GAME: u32 = 90;
 
 /// How many bingo tickets, strips or square cards are there?
 #[derive(Default, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tickets {
     /// The balls of the game: 90, the default, has tickets; 75, 80 and 30 have square cards.
@@ -33,7 +33,7 @@ pub struct Tickets {
 
 /// The arguments of [`Rules::checked`]. The default is the UK's.
 #[derive(SmartDefault, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TicketRules {
     /// The rows of a ticket.
@@ -87,7 +87,7 @@ pub(super) fn square_game(
 impl Request for Tickets {
     type Answer = TicketCounts;
 
-    async fn answer(self, context: &mut Context) -> Result<TicketCounts> {
+    async fn answer(self, context: &Context) -> Result<TicketCounts> {
         let (rules, backend) = (self.rules.checked()?, self.backend);
         Ok(match square_game(self.game, &rules, self.strips, context)? {
             Some(game) => TicketCounts::Cards(context.count(game, backend).await?),

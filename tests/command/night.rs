@@ -170,3 +170,12 @@ fn what_is_simulated_says_so_in_every_format() {
     assert!(run(hall).text().contains("estimates from 2,000 simulated games"));
     assert!(run(&format!("{hall} --format csv")).text().contains(",estimated,low,high"));
 }
+
+#[test]
+fn a_bad_flag_is_refused_before_the_cards_are_waited_for() {
+    for (flag, cause) in
+        [("--calls foo", "foo"), ("--pattern nosuch", "nosuch"), ("--rows 0", "rows")]
+    {
+        run(&format!("cardtally check no-such-file {flag}")).fails(2, cause);
+    }
+}

@@ -67,3 +67,18 @@ fn each_method_refuses_only_the_functions_that_it_would_need() {
     assert!(matches!(refusal.cause(), Error::Input(cause) if cause.contains("double-dummy")));
     assert!(ask::<BridgeDeal>(script).is_ok());
 }
+
+#[test]
+fn a_setting_that_would_be_ignored_is_refused() {
+    let refusals = [
+        ask::<Deals>(json!({ "table": true, "unique": "7" })).err(),
+        ask::<BingoOdds>(json!({ "ticket": true, "size": 4 })).err(),
+        ask::<BridgeOdds>(json!({ "script": "1", "seed": "1" })).err(),
+        ask::<Generate>(json!({ "index": "0", "distinct": true })).err(),
+    ];
+    for refusal in refusals {
+        assert!(refusal.unwrap().to_string().contains("does not go with"));
+    }
+    assert!(serde_json::from_value::<Tickets>(json!({ "per_row": 4 })).is_ok());
+    assert!(serde_json::from_value::<Tickets>(json!({ "per-row": 4 })).is_err());
+}

@@ -87,7 +87,8 @@ test("claims are checked against a file of cards, and a bad one is refused", asy
   await expect(claim).toContainText("Bingo! <b>Card 33 won on call 7, with row 1.");
   const withCalls = "Card 33\n1,3,7\n12,14,15\n21,22,23\n\nCalls: 22, 3, 9, 14\n";
   await open(withCalls);
-  await expect(claim.getByRole("alert")).toContainText("calls of its own, which differ");
+  await expect(claim).toContainText("differ from those given and are not used");
+  await expect(claim).toContainText("Bingo! Card 33 won on call 7, with row 1.");
   await press(page, "New game");
   await page.getByLabel("Card number").fill("33");
   await expect(claim).toContainText("Bingo! Card 33 won on call 4, with column 2.");

@@ -117,7 +117,9 @@ impl Checker {
     /// # Errors
     /// If the goal does not fit the board, or a call's letter is not that of the column it is in.
     pub fn check(&mut self, board: &PlayerCard) -> Result<Verdict, Error> {
-        Ok(self.check_all(std::slice::from_ref(board))?.remove(0))
+        self.prepare(board)
+            .and_then(|()| self.verdict(board))
+            .map_err(|cause| located(board, &cause))
     }
 
     /// Checks each, on the current pool of `rayon`.

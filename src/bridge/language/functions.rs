@@ -11,8 +11,8 @@ pub(super) struct Function {
     names: &'static [&'static str],
     pub(super) arguments: Arguments,
     pub(super) value: Value,
-    /// Whether only DealerV2 has it. A script for `dealer` may use such a word as a name of its own.
-    pub(super) is_dealer_v2s: bool,
+    /// Only `dealer`'s own are. A script may use any other as a name, so a new one must not be reserved.
+    pub(super) is_reserved: bool,
 }
 
 /// What stands in a call's brackets.
@@ -26,7 +26,7 @@ pub(super) enum Arguments {
     SeatAndSuit,
     /// `(north)` or `(north, spades)`.
     SeatAndOptionalSuit,
-    /// Those of its [`Value`], which says what they are.
+    /// They are parsed by the code for its [`Value`].
     Special,
 }
 
@@ -67,12 +67,16 @@ pub(crate) enum Need {
     OtherProgram,
 }
 
-const fn dealer(names: &'static [&'static str], arguments: Arguments, value: Value) -> Function {
-    Function { names, arguments, value, is_dealer_v2s: false }
+const fn reserved(names: &'static [&'static str], arguments: Arguments, value: Value) -> Function {
+    Function { names, arguments, value, is_reserved: true }
 }
 
-const fn dealer_v2(names: &'static [&'static str], arguments: Arguments, value: Value) -> Function {
-    Function { names, arguments, value, is_dealer_v2s: true }
+const fn unreserved(
+    names: &'static [&'static str],
+    arguments: Arguments,
+    value: Value,
+) -> Function {
+    Function { is_reserved: false, ..reserved(names, arguments, value) }
 }
 
 pub(super) const NEEDS_PLAY: &str =
@@ -88,33 +92,33 @@ const V2_ASKS: &str =
 pub(super) static FUNCTIONS: &[Function] = {
     use {Arguments::*, Need::*, Scale::*, Value::*};
     &[
-        dealer(&["spades", "spade"], SeatIn(0), Points(Length)),
-        dealer(&["hearts", "heart"], SeatIn(1), Points(Length)),
-        dealer(&["diamonds", "diamond"], SeatIn(2), Points(Length)),
-        dealer(&["clubs", "club"], SeatIn(3), Points(Length)),
-        dealer(&["hcp", "hcps"], SeatAndOptionalSuit, Points(Hcp)),
-        dealer(&["controls", "control"], SeatAndOptionalSuit, Points(Controls)),
-        dealer(&["tens", "ten", "pt0"], SeatAndOptionalSuit, Points(Alternate(0))),
-        dealer(&["jacks", "jack", "pt1"], SeatAndOptionalSuit, Points(Alternate(1))),
-        dealer(&["queens", "queen", "pt2"], SeatAndOptionalSuit, Points(Alternate(2))),
-        dealer(&["kings", "king", "pt3"], SeatAndOptionalSuit, Points(Alternate(3))),
-        dealer(&["aces", "ace", "pt4"], SeatAndOptionalSuit, Points(Alternate(4))),
-        dealer(&["top2", "pt5"], SeatAndOptionalSuit, Points(Alternate(5))),
-        dealer(&["top3", "pt6"], SeatAndOptionalSuit, Points(Alternate(6))),
-        dealer(&["top4", "pt7"], SeatAndOptionalSuit, Points(Alternate(7))),
-        dealer(&["top5", "pt8"], SeatAndOptionalSuit, Points(Alternate(8))),
-        dealer(&["c13", "pt9"], SeatAndOptionalSuit, Points(Alternate(9))),
-        dealer(&["losers", "loser"], SeatAndOptionalSuit, rated(ratings::losers, 3, 0..=3)),
-        dealer(&["quality"], SeatAndSuit, rated(ratings::quality, 7, 0..=1300)),
-        dealer(&["cccc"], Seat, rated(ratings::four_cs, 7, 0..=1900).plus([-50, -100])),
-        dealer(&["hascard"], Special, HasCard),
-        dealer(&["shape"], Special, Shape),
-        dealer(&["rnd"], Special, Unavailable(RandomNumbers, IS_RANDOM)),
-        dealer(&["tricks", "trick"], Special, Unavailable(Solver, NEEDS_PLAY)),
-        dealer(&["score", "imps", "imp"], Special, Unavailable(OtherProgram, IS_UNSUPPORTED)),
-        dealer_v2(&["ltc"], Special, Unavailable(OtherProgram, V2_HALVES)),
-        dealer_v2(&["dds", "par", "trix"], Special, Unavailable(Solver, V2_PLAY)),
-        dealer_v2(&["opc", "usereval"], Special, Unavailable(OtherProgram, V2_ASKS)),
+        reserved(&["spades", "spade"], SeatIn(0), Points(Length)),
+        reserved(&["hearts", "heart"], SeatIn(1), Points(Length)),
+        reserved(&["diamonds", "diamond"], SeatIn(2), Points(Length)),
+        reserved(&["clubs", "club"], SeatIn(3), Points(Length)),
+        reserved(&["hcp", "hcps"], SeatAndOptionalSuit, Points(Hcp)),
+        reserved(&["controls", "control"], SeatAndOptionalSuit, Points(Controls)),
+        reserved(&["tens", "ten", "pt0"], SeatAndOptionalSuit, Points(Alternate(0))),
+        reserved(&["jacks", "jack", "pt1"], SeatAndOptionalSuit, Points(Alternate(1))),
+        reserved(&["queens", "queen", "pt2"], SeatAndOptionalSuit, Points(Alternate(2))),
+        reserved(&["kings", "king", "pt3"], SeatAndOptionalSuit, Points(Alternate(3))),
+        reserved(&["aces", "ace", "pt4"], SeatAndOptionalSuit, Points(Alternate(4))),
+        reserved(&["top2", "pt5"], SeatAndOptionalSuit, Points(Alternate(5))),
+        reserved(&["top3", "pt6"], SeatAndOptionalSuit, Points(Alternate(6))),
+        reserved(&["top4", "pt7"], SeatAndOptionalSuit, Points(Alternate(7))),
+        reserved(&["top5", "pt8"], SeatAndOptionalSuit, Points(Alternate(8))),
+        reserved(&["c13", "pt9"], SeatAndOptionalSuit, Points(Alternate(9))),
+        reserved(&["losers", "loser"], SeatAndOptionalSuit, rated(ratings::losers, 3, 0..=3)),
+        reserved(&["quality"], SeatAndSuit, rated(ratings::quality, 7, 0..=1300)),
+        reserved(&["cccc"], Seat, rated(ratings::four_cs, 7, 0..=1900).plus([-50, -100])),
+        reserved(&["hascard"], Special, HasCard),
+        reserved(&["shape"], Special, Shape),
+        reserved(&["rnd"], Special, Unavailable(RandomNumbers, IS_RANDOM)),
+        reserved(&["tricks", "trick"], Special, Unavailable(Solver, NEEDS_PLAY)),
+        reserved(&["score", "imps", "imp"], Special, Unavailable(OtherProgram, IS_UNSUPPORTED)),
+        unreserved(&["ltc"], Special, Unavailable(OtherProgram, V2_HALVES)),
+        unreserved(&["dds", "par", "trix"], Special, Unavailable(Solver, V2_PLAY)),
+        unreserved(&["opc", "usereval"], Special, Unavailable(OtherProgram, V2_ASKS)),
     ]
 };
 

@@ -11,8 +11,8 @@ use crate::math::Compositions;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Predeal {
     pub(crate) cards: Deal,
-    /// The cards that a seat may not get, since its `x`s are lower. Of the free ones they are the
-    /// highest, and the seat's length in that suit is fixed.
+    /// The cards that are too high to be a seat's `x`s. They are the top of the suit's free cards,
+    /// and the seat's length in that suit is fixed.
     pub(crate) barred: Deal,
     /// `lengths[suit][seat]`
     pub(crate) lengths: [[Option<u32>; 4]; 4],

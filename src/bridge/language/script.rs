@@ -41,7 +41,7 @@ impl Script {
 
     /// What it asks of its boards.
     pub fn requests(&self) -> &BoardSettings {
-        &self.0.requests
+        &self.0.board_settings
     }
 
     /// The word of the print action that [`BoardSettings::print`] stands for.

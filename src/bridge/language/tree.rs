@@ -164,7 +164,7 @@ const ALTERNATES: [&[i64]; 10] = [
 ];
 
 /// What a script's sums mean. The first is the deals that match. Next come, for each division, the
-/// deals in which it is the first by zero; and then the bins of each action.
+/// deals in which it is the first to divide by zero; and then the bins of each action.
 pub(crate) struct SumLayout {
     pub(crate) divisions: Vec<NodeId>,
     pub(crate) actions: Vec<Range<usize>>,

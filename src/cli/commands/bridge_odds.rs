@@ -33,7 +33,7 @@ pub struct Args {
 pub fn run(args: Args, out: &mut Output) -> Result<()> {
     let Args { script, estimate, samples, seed, counting } = args;
     let (script, backend) = (script.read()?, counting.backend.clone());
-    let (samples, seed) = (Some(samples), seed.map(Seed));
+    let (samples, seed) = (estimate.then_some(samples), seed.map(Seed));
     counting
         .ask_and_print(or_default!(BridgeOdds { script, estimate, samples, seed, backend }), out)
 }

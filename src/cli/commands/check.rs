@@ -51,8 +51,10 @@ pub fn run(args: Args, out: &mut Output) -> Result<u8> {
         }
         calls => Some(input::read(calls)?),
     };
-    let (prize, rules, cards) = (prize.prize()?, rules.rules(), input::read(file.as_deref())?);
-    let request = or_default!(Check { cards, calls, card, free, prize, rules });
+    let mut request =
+        or_default!(Check { calls, card, free, prize: prize.prize()?, rules: rules.rules() });
+    request.validate()?;
+    request.cards = input::read(file.as_deref())?;
     let Checked { cards: boards, verdicts, claimed, .. } =
         Meter::default().ask(request, Options::default())?;
     let places = claimed.map_or(0..boards.len(), |place| place..place + 1);

@@ -67,19 +67,17 @@ pub fn run(args: Args, out: &mut Output) -> Result<()> {
         rules
     });
     let made = Meter::default().ask(request, Options::default())?;
-    match out.format {
-        Format::Html => made.html(|page| out.styled(page)),
-        Format::Json => {
-            made.sheets()?.process_results(|sheets| json(&made, strips, sheets, out))?
-        }
-        Format::Csv => made.sheets()?.process_results(|sheets| {
+    made.sheets()?.process_results(|sheets| match out.format {
+        Format::Html => made.pages()?.html(sheets).try_for_each(|page| out.styled(&page)),
+        Format::Json => json(&made, strips, sheets, out),
+        Format::Csv => {
             if let (Some(taken), None) = (made.seed, seed) {
                 tell("note", format_args!("the seed is {taken}"));
             }
             csv(&made, strips, sheets, out)
-        })?,
-        _ => made.text(|text| out.text(text)),
-    }
+        }
+        _ => made.text(sheets).try_for_each(|text| out.text(&text)),
+    })?
 }
 
 const FREE: &str = "FREE";

@@ -93,7 +93,7 @@ pub(crate) fn settle<J: Job>(
     is_whole: bool,
     watch: &Watch,
 ) -> Result<J::Answer> {
-    // A job that turns out to have no answer says why; its sums need not pass the audit.
+    // The answer comes first, so that a division by zero is not reported as a failed audit.
     let answer = job.answer(sums, &watch.begin(Stage::Answering))?;
     if is_whole {
         job.audit(sums)?;

@@ -40,8 +40,12 @@ impl Method {
         Self { name, version, backend: None }
     }
 
+    pub(crate) fn is_planned(self) -> bool {
+        self.backend.is_none()
+    }
+
     pub(crate) fn runs_on(self, backend: Backend) -> bool {
-        self.backend.map_or(backend.is_tuned(), |own| own == backend)
+        self.backend.map_or(backend.runs_plans(), |own| own == backend)
     }
 }
 

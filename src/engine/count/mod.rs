@@ -46,5 +46,5 @@ pub(crate) use method::{CostedWork, Method, Tally};
 pub(crate) use plan::Plan;
 pub(crate) use record::{Identity, Record, Saved};
 pub(crate) use section::Section;
-pub(crate) use state::Credit;
+pub(crate) use state::Contribution;
 pub(crate) use tables::{TableJoins, Worth};

@@ -135,7 +135,7 @@ impl Record {
 
     /// The method that can go on with it.
     pub(crate) fn method(&self, job: &dyn Countable) -> Result<Method> {
-        let is_own = |&&method: &&Method| method.backend.is_none() && self.method == method.into();
+        let is_own = |&&method: &&Method| method.is_planned() && self.method == method.into();
         match job.methods().iter().find(is_own) {
             Some(&method) => Ok(method),
             None => fail!(

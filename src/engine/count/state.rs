@@ -44,12 +44,12 @@ pub struct Count {
 
 /// What one device has added to a count, kept so that it can be taken out again.
 #[derive(Default)]
-pub(crate) struct Credit {
+pub(crate) struct Contribution {
     ranges: RangeSet<u128>,
     tally: Option<Tally>,
 }
 
-impl Credit {
+impl Contribution {
     /// Work that has been followed by this many ranges without a fault is trusted for good.
     const MAX_RANGES: usize = 1 << 20;
 }
@@ -60,7 +60,7 @@ impl Count {
     /// # Errors
     /// If the job has no such method, is past a limit on memory or size, or is stopped.
     pub fn new(job: &impl Job, shard: Option<Shard>, watch: &Watch) -> Result<Self> {
-        let planned = job.methods().iter().copied().filter(|method| method.backend.is_none());
+        let planned = job.methods().iter().copied().filter(|method| method.is_planned());
         let mut costs = Costs::new(job, watch);
         let shard = shard.unwrap_or(Shard::WHOLE);
         let Some(method) = costs.cheapest(&planned.collect_vec(), shard.count) else {
@@ -137,8 +137,12 @@ impl Count {
         self.complete_with(sums, None).map(drop)
     }
 
-    /// Adds it to `credit` too. Returns the layouts visited.
-    pub(crate) fn complete_with(&mut self, sums: Sums, credit: Option<&mut Credit>) -> Result<u64> {
+    /// Adds it to `contribution` too. Returns the layouts visited.
+    pub(crate) fn complete_with(
+        &mut self,
+        sums: Sums,
+        contribution: Option<&mut Contribution>,
+    ) -> Result<u64> {
         if sums.plan != self.plan.id || !self.ledger.finish(&sums.range) {
             fail!(Input, "these sums are for no lease that is out; complete each lease once");
         }
@@ -155,20 +159,20 @@ impl Count {
         };
         add_to(&mut self.tally);
         self.operations += section.operations(found.values().map(|found| found.visits).sum());
-        if let Some(credit) = credit {
-            if credit.ranges.len() == Credit::MAX_RANGES {
-                *credit = Credit::default();
+        if let Some(contribution) = contribution {
+            if contribution.ranges.len() == Contribution::MAX_RANGES {
+                *contribution = Contribution::default();
             }
-            add_to(credit.tally.get_or_insert_with(|| Tally::zero(self.tally.sums.len())));
-            credit.ranges.insert(sums.range);
+            add_to(contribution.tally.get_or_insert_with(|| Tally::zero(self.tally.sums.len())));
+            contribution.ranges.insert(sums.range);
         }
         Ok(visited)
     }
 
     /// Takes out all that a device added, to be counted again. Returns the layouts that it visited.
-    pub(crate) fn revoke(&mut self, credit: Credit) -> u128 {
-        credit.ranges.into_iter().for_each(|range| self.ledger.reopen(range));
-        let Tally { sums, visited } = credit.tally.unwrap_or_else(|| Tally::zero(0));
+    pub(crate) fn revoke(&mut self, contribution: Contribution) -> u128 {
+        contribution.ranges.into_iter().for_each(|range| self.ledger.reopen(range));
+        let Tally { sums, visited } = contribution.tally.unwrap_or_else(|| Tally::zero(0));
         self.tally.sums.iter_mut().zip(sums).for_each(|(sum, part)| *sum -= part);
         self.tally.visited -= visited;
         visited

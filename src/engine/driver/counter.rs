@@ -82,7 +82,7 @@ impl Counter {
         let (watch, options) = (self.options.watch(), self.options.clone());
         let counts = self.run_all(job, &choice.into(), &options, &watch).await;
         let (mut counts, left_out) = counts.map_err(|problem| self.with_checkpoint(problem))?;
-        // A job that turns out to have no answer says why; its sums need not agree.
+        // The answer comes first, so that a division by zero is not reported as a disagreement.
         let (sums, is_whole) = (&counts[0].tally.sums, options.shard.is_none());
         let answer = self.pool.install(|| settle(job, sums, is_whole, &watch))?;
         check_agreement(&counts)?;
@@ -103,7 +103,7 @@ impl Counter {
         pollster::block_on(self.peak_async(adapter))
     }
 
-    /// As [`Self::count_async`] is to a count.
+    /// The async form of [`Self::peak`], for a browser's worker.
     ///
     /// # Errors
     /// If the adapter fails.
@@ -128,7 +128,7 @@ impl Counter {
         Ok(self.run_all(job, &backend.into(), &options, &options.watch()).await?.0.remove(0))
     }
 
-    /// A count that was stopped has saved all that it had done.
+    /// Adds the checkpoint's path to the message of an interruption.
     fn with_checkpoint(&self, problem: Problem) -> Problem {
         match (problem.cause(), &self.options.checkpoint) {
             (Error::Interrupted(_), Some(path)) => problem.reworded(|cause| {
@@ -145,7 +145,7 @@ impl Counter {
         options: &Options,
         watch: &Watch,
     ) -> Result<(Vec<CountedSums>, Vec<LeftOut>)> {
-        // Nothing later can wait for a browser's adapter. Elsewhere drivers are loaded only when needed.
+        // Selection is not async, so a browser's adapter is found first. Elsewhere that waits until needed.
         #[cfg(target_family = "wasm")]
         crate::engine::device::find_adapters().await;
         let Self { hardware, pool, gpus, .. } = self;

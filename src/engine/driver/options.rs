@@ -20,7 +20,7 @@ pub struct Options {
     pub method: Option<String>,
     /// Host threads; one a core by default.
     pub threads: Option<NonZeroUsize>,
-    /// Count only this share.
+    /// Count only this shard.
     pub shard: Option<Shard>,
     /// Save the count here as it goes, and resume from it.
     pub checkpoint: Option<PathBuf>,
@@ -34,7 +34,7 @@ pub struct Options {
     pub events: Option<Arc<dyn Fn(Event) + Send + Sync>>,
 }
 
-/// Something that happened during a count.
+/// Something that happened during a count or a request.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Event {

@@ -41,7 +41,7 @@ pub(super) struct Runner<'a> {
 impl Runner<'_> {
     pub(super) async fn run(&mut self, pick: Pick) -> Result<CountedSums> {
         let Pick { backend, method, .. } = pick;
-        if method.backend.is_some() {
+        if !method.is_planned() {
             let (started, costs) = (Instant::now(), &mut self.selector.costs);
             let tally = self.pool.install(|| costs.count(method))?;
             let visited = (backend != Backend::Formula).then_some(tally.visited);

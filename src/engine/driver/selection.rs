@@ -73,7 +73,7 @@ impl<'a> Selector<'a> {
             }
         }
         if let Some(saved) = saved {
-            methods.retain(|method| method.backend.is_some());
+            methods.retain(|method| !method.is_planned());
             methods.push(saved);
         }
         let (left_out, search_time) = (Vec::new(), Duration::ZERO);
@@ -82,8 +82,8 @@ impl<'a> Selector<'a> {
 
     /// Never empty.
     pub(super) fn select(&mut self, choice: &Choice) -> Result<Vec<Pick>> {
-        let limit = |seconds| if self.options.force { f64::INFINITY } else { seconds };
-        let (usual, brief) = (limit(MAX_SECONDS), limit(ALL_SECONDS));
+        let unless_forced = |seconds| if self.options.force { f64::INFINITY } else { seconds };
+        let (limit, limit_for_all) = (unless_forced(MAX_SECONDS), unless_forced(ALL_SECONDS));
         let mut picks = Vec::new();
         match choice {
             Choice::These(backends) if backends.is_empty() => {
@@ -91,23 +91,23 @@ impl<'a> Selector<'a> {
             }
             Choice::These(backends) => {
                 for &backend in backends {
-                    picks.push(self.pick(backend, usual)?);
+                    picks.push(self.pick(backend, limit)?);
                 }
             }
-            Choice::Auto => picks.push(self.pick_best(usual)?),
+            Choice::Auto => picks.push(self.pick_best(limit)?),
             Choice::All => {
                 for &backend in Backend::ALL {
-                    let pick = self.pick(backend, brief);
+                    let pick = self.pick(backend, limit_for_all);
                     picks.extend(self.unless_left_out(backend, pick)?);
                 }
                 if picks.is_empty() {
-                    picks.push(self.pick_best(usual)?);
+                    picks.push(self.pick_best(limit)?);
                     self.left_out.retain(|left| left.backend != picks[0].backend);
                 }
             }
         }
         if self.options.compares_methods() {
-            self.add_other_methods(&mut picks, *choice == Choice::Auto, brief)?;
+            self.add_other_methods(&mut picks, *choice == Choice::Auto, limit_for_all)?;
         }
         Ok(picks)
     }
@@ -145,7 +145,7 @@ impl<'a> Selector<'a> {
                 !picks.iter().any(|pick| (pick.backend, pick.method) == (backend, method))
             });
             for backend in backends {
-                let pick = self.within(backend, method, limit).map_err(|problem| {
+                let pick = self.pick_within(backend, method, limit).map_err(|problem| {
                     problem.reworded(|cause| format!("by {}, {cause}", method.name))
                 });
                 let may_fall_back = picks[0].may_fall_back;
@@ -206,7 +206,7 @@ impl<'a> Selector<'a> {
 
     fn pick(&mut self, backend: Backend, limit: f64) -> Result<Pick> {
         let method = self.method_for(backend)?;
-        self.within(backend, method, limit)
+        self.pick_within(backend, method, limit)
     }
 
     fn method_for(&mut self, backend: Backend) -> Result<Method> {
@@ -229,8 +229,8 @@ impl<'a> Selector<'a> {
 
     fn check_resumable(&self, backend: Backend) -> Result<()> {
         let (shard, checkpoint) = (self.options.shard.is_some(), self.options.checkpoint.is_some());
-        if (shard || checkpoint) && !backend.is_tuned() {
-            let visit = self.methods.iter().any(|method| method.backend.is_none());
+        if (shard || checkpoint) && !backend.runs_plans() {
+            let visit = self.methods.iter().any(|method| method.is_planned());
             let mends =
                 [Backend::Gpu, Backend::Cpu].map(Mend::UseBackend).into_iter().filter(|_| visit);
             let without = Mend::LeaveOut(if shard { Setting::Shard } else { Setting::Checkpoint });
@@ -239,7 +239,7 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
-    fn within(&mut self, backend: Backend, method: Method, limit: f64) -> Result<Pick> {
+    fn pick_within(&mut self, backend: Backend, method: Method, limit: f64) -> Result<Pick> {
         self.check_resumable(backend)?;
         let cost = self.costs.cost(method)?;
         let seconds = self.seconds(backend, &cost)?;
@@ -273,7 +273,7 @@ impl<'a> Selector<'a> {
             && self.costs.cost(Method::FORMULA).is_ok_and(|formula| {
                 formula.is_possible() && formula.core_seconds() <= MAX_SECONDS
             });
-        let visits = backend.is_tuned();
+        let visits = backend.runs_plans();
         let mends = [
             (formula_serves, Mend::UseBackend(Backend::Formula)),
             (backend == Backend::Reference, Mend::UseBackend(Backend::Cpu)),

@@ -12,10 +12,9 @@ use crate::Answer;
 const MOST_NAMED: usize = 12;
 
 pub(crate) fn pages(made: Generated) -> Result<Answer, Problem> {
-    let (mut text, mut html) = (String::new(), String::new());
-    made.text(|more| Ok::<_, Problem>(text.push_str(more)))?;
-    made.html(|more| Ok::<_, Problem>(html.push_str(more)))?;
-    Ok(Answer::Cards { text, html })
+    let sheets = made.sheets()?.collect::<Result<Vec<_>, _>>()?;
+    let text = made.text(sheets.iter().cloned()).collect();
+    Ok(Answer::Cards { text, html: made.pages()?.html(sheets.into_iter()).collect() })
 }
 
 #[derive(Serialize, TS)]
@@ -23,7 +22,7 @@ pub struct Claim {
     cards: usize,
     /// The rows and the columns of the first.
     size: [usize; 2],
-    has_calls: bool,
+    uses_own_calls: bool,
     first_win: Option<FirstWin>,
     /// The claimed card, or why there is no such card.
     claimed: Option<Result<MarkedCard, String>>,
@@ -55,7 +54,7 @@ struct MarkedCell {
 }
 
 impl Claim {
-    pub fn new(Checked { cards, verdicts, has_calls, .. }: &Checked, card: Option<String>) -> Self {
+    pub fn new(Checked { cards, verdicts, uses_own_calls, .. }: &Checked, card: Option<String>) -> Self {
         let first_win = Winners::among(verdicts).map(|Winners { call, boards: places, .. }| {
             let names = places.iter().take(MOST_NAMED).map(|&place| cards[place - 1].title(place));
             FirstWin { call, count: places.len(), names: names.collect() }
@@ -65,7 +64,7 @@ impl Claim {
             Err(error) => Err(error.to_string()),
         });
         let size = [cards[0].rows().len(), cards[0].rows()[0].len()];
-        Self { cards: cards.len(), size, has_calls: *has_calls, first_win, claimed }
+        Self { cards: cards.len(), size, uses_own_calls: *uses_own_calls, first_win, claimed }
     }
 }
 

@@ -29,7 +29,11 @@ pub fn marks(script: &str) -> Vec<Mark> {
         Mark { from, to, severity, message: message.to_owned() }
     };
     match Script::checked(script) {
-        Ok(script) => script.marked_warnings().iter().map(|(span, message)| mark(span, "warning", message)).collect(),
+        Ok(script) => script
+            .marked_warnings()
+            .iter()
+            .map(|(span, message)| mark(span, "warning", message))
+            .collect(),
         Err(problem) => vec![match problem.detail() {
             Some(Detail::Mistake { span, message, .. }) => mark(span, "error", message),
             _ => mark(&(0..0), "error", &problem.to_string()),
@@ -73,7 +77,8 @@ pub(crate) fn post_boards(mut boards: Boards) -> Result<Answer, Problem> {
     while let Some(found) = boards.next().transpose()? {
         if !found.is_empty() {
             let boards = found.iter().map(shown).collect();
-            Message::Part(BoardsFound { seed: seed.to_string(), title: title.clone(), boards }).post();
+            Message::Part(BoardsFound { seed: seed.to_string(), title: title.clone(), boards })
+                .post();
         }
         let ((dealt, tried), count) = (boards.progress(), boards.count);
         let step = format!("{dealt} of {count} boards, from {tried} deals tried");

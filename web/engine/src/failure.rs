@@ -18,7 +18,7 @@ impl From<Problem> for Failure {
         let is_on_page = |mend: &&Mend| match mend {
             Mend::UseBackend(backend) => *backend == Backend::Cpu,
             Mend::Change(setting) => *setting != Setting::Adapter,
-_ => !matches!(mend, Mend::Shard | Mend::Force | Mend::UseMethod(_)),
+            _ => !matches!(mend, Mend::Shard | Mend::Force | Mend::UseMethod(_)),
         };
         let word = |mend: &Mend| match mend {
             Mend::UseBackend(_) => "count on the processor".to_owned(),

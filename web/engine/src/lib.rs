@@ -76,7 +76,9 @@ async fn serve(question: &str) -> Served {
     // By way of a value, so that the error has no line and column of ours in it.
     let question = serde_json::from_str(question).and_then(serde_json::from_value);
     match question.map_err(|cause| Error::Input(cause.to_string()))? {
-        Question::Decode { bytes } => Ok((Answer::Decode(cardtally::read_text(&bytes[..])?), Vec::new())),
+        Question::Decode { bytes } => {
+            Ok((Answer::Decode(cardtally::read_text(&bytes[..])?), Vec::new()))
+        }
         Question::Lint { script } => Ok((Answer::Lint(bridge::marks(&script)), Vec::new())),
         Question::Devices(request) => ask(request, |list| Ok(Answer::Devices(list))).await,
         Question::BridgeOdds(request) => ask(request, |odds| Ok(Answer::BridgeOdds(odds))).await,
@@ -91,11 +93,16 @@ async fn serve(question: &str) -> Served {
         Question::Tickets(request) => ask(request, |counts| Ok(Answer::Tickets(counts))).await,
         Question::Deals(request) => ask(request, |counts| Ok(Answer::Deals(counts))).await,
         Question::Verify(request) => ask(request, |figures| Ok(Answer::Verify(figures))).await,
-        Question::Bench(request) => ask(request, |report| Ok(Answer::Bench { plot: report.plot(), report })).await,
+        Question::Bench(request) => {
+            ask(request, |report| Ok(Answer::Bench { plot: report.plot(), report })).await
+        }
     }
 }
 
-async fn ask<R: Request>(request: R, show: impl FnOnce(R::Answer) -> Result<Answer, Problem>) -> Served {
+async fn ask<R: Request>(
+    request: R,
+    show: impl FnOnce(R::Answer) -> Result<Answer, Problem>,
+) -> Served {
     let response = messages::context().ask(request).await?;
     Ok((show(response.answer)?, response.notes))
 }

@@ -16,10 +16,16 @@ const SHOW_EVERY: Duration = Duration::from_millis(100);
 #[serde(rename_all = "camelCase")]
 #[ts(export)]
 pub(crate) enum Message {
-    Answered { reply: Box<Answer>, notes: Vec<String> },
+    Answered {
+        reply: Box<Answer>,
+        notes: Vec<String>,
+    },
     Failure(Failure),
     /// `done` is from 0 to 1.
-    Progress { done: f64, step: String },
+    Progress {
+        done: f64,
+        step: String,
+    },
     Part(BoardsFound),
     Crash(String),
 }

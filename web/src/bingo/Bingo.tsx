@@ -16,7 +16,17 @@ export function Bingo(): JSX.Element {
   const isCount = Number.isInteger(count) && count >= 1 && count <= MAX_COUNT;
   const made = useAnswer(
     "cards",
-    isCount && !file ? { game: gameOf(game).balls, strips: game === "strips", distinct: true, count, seed, title, per_page: Number(perPage) || null } : null,
+    isCount && !file
+      ? {
+          game: gameOf(game).balls,
+          strips: game === "strips",
+          distinct: true,
+          count,
+          seed,
+          title,
+          per_page: Number(perPage) || null,
+        }
+      : null,
   );
   const failure =
     isCount || file ? made.failure : { message: `this page makes from 1 to ${grouped(MAX_COUNT)} at a time` };

@@ -61,7 +61,9 @@ export function Claims(props: { night: Night; cards?: string; areCardsFresh: boo
   const [game, { calls, card }] = [gameOf(values.game), values];
   const { answer, notes, failure, isFresh } = useAnswer(
     "claim",
-    cards ? { cards, game: game.balls, calls: calls || null, card: card.trim() || null, ...prizeOf(values, game) } : null,
+    cards
+      ? { cards, game: game.balls, calls: calls || null, override_calls: true, card: card.trim() || null, ...prizeOf(values, game) }
+      : null,
   );
   const claimed = answer?.claimed;
   return (
@@ -75,8 +77,9 @@ export function Claims(props: { night: Night; cards?: string; areCardsFresh: boo
       <Problem failure={failure} />
       <div role="status" aria-busy={!isFresh || !areCardsFresh}>
         <Notes notes={notes} />
-        {answer?.has_calls && <p class="notice">The calls are those in the file.</p>}
-        {claimed && ("Err" in claimed ? <p class="notice warning">{sentence(claimed.Err)}</p> : <Card card={claimed.Ok} />)}
+        {answer?.uses_own_calls && <p class="notice">The calls are those in the file.</p>}
+        {claimed &&
+          ("Err" in claimed ? <p class="notice warning">{sentence(claimed.Err)}</p> : <Card card={claimed.Ok} />)}
         {answer && <p class="aside">{firstWin(answer)}</p>}
       </div>
     </Panel>

@@ -76,9 +76,7 @@ export function Hall(): JSX.Element {
   const [backend, setBackend] = useState("auto");
   const [task, game] = [useTask("bingoOdds"), gameOf(values.game)];
   const question = {
-    ticket: isTicket(game),
-    size: game.rows,
-    no_free: game.balls !== 75,
+    ...(isTicket(game) ? { ticket: true } : { size: game.rows, no_free: game.balls !== 75 }),
     balls: game.balls,
     cards: Number(values.cards),
     ...prizeOf(values, game),

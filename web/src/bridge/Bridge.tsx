@@ -10,7 +10,6 @@ import { Hands } from "./Hands";
 import { Odds } from "./Odds";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples";
 
-
 export function Bridge(): JSX.Element {
   const {
     values: { script },

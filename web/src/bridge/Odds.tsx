@@ -29,7 +29,8 @@ function Chance(props: { chance: number; interval?: Interval | null; digits: num
 }
 
 function Bars({ frequency, odds }: { frequency: Frequency; odds: BridgeOdds }): JSX.Element {
-  const outside = (name: string, share: string | Part) => [{ name, ...chanceOf(share, odds) }].filter((bar) => bar.chance > 0);
+  const outside = (name: string, share: string | Part) =>
+    [{ name, ...chanceOf(share, odds) }].filter((bar) => bar.chance > 0);
   const bars = [
     ...outside("Fewer", frequency.low),
     ...frequency.bins.map((bin) => ({ name: String(bin.value), ...chanceOf(bin, odds) })),

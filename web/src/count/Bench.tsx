@@ -63,7 +63,11 @@ export function Bench(): JSX.Element {
         ))}
       </div>
       <div class="row">
-        <button class="main" disabled={kernels.length === 0} onClick={() => task.run({ kernel: kernels, skip_reference: true })}>
+        <button
+          class="main"
+          disabled={kernels.length === 0}
+          onClick={() => task.run({ kernel: kernels, skip_reference: true })}
+        >
           Run the benchmark
         </button>
         {task.answer && (

@@ -37,7 +37,13 @@ function questionOf(values: typeof USUAL, backend: string): Question<"deals"> & 
   if (kind === "deals") return { hands, suits, unique, backend };
   // Square cards and strips have only a formula.
   if (kind !== "tickets" && kind !== "strips") return { game: Number(kind) };
-  const rules = { rows: Number(rows), per_row: Number(perRow), columns, min_per_column: Number(least), max_per_column: most ? Number(most) : null };
+  const rules = {
+    rows: Number(rows),
+    per_row: Number(perRow),
+    columns,
+    min_per_column: Number(least),
+    max_per_column: most ? Number(most) : null,
+  };
   return kind === "strips" ? { ...rules, strips: true } : { ...rules, backend };
 }
 

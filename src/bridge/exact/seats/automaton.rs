@@ -107,7 +107,7 @@ impl Draft {
 }
 
 impl Automaton {
-    /// Has one outcome. `room` may be that of several seats together.
+    /// For a seat that nothing reads, so it has one outcome. `room` may be that of several seats together.
     pub(super) fn blind(deck: &FreeCards, room: usize, effort: &Effort) -> Planned<Self> {
         let draft = Draft::new(deck, room, |_, _| (), |_, _| (), effort)?;
         let blank = |(rows, columns): (&Vec<_>, &Vec<_>)| {
@@ -141,7 +141,7 @@ impl Automaton {
         Ok((draft.finish(outcomes, values.len()).merged(&same), values.into_iter().collect()))
     }
 
-    /// Both at once. Returns the two outcomes that each of its own stands for.
+    /// An automaton that runs both, and the pair of their outcomes that each of its own stands for.
     pub(super) fn product(
         both: [&Self; 2],
         deck: &FreeCards,

@@ -26,14 +26,14 @@ pub(super) struct Compiler<'a> {
 
 /// An operand of a sum, an `and` or an `or`.
 struct Part {
-    /// A bit for each that it reads.
+    /// A bit for each seat that it reads.
     seats: u32,
     reads_cards: bool,
     function: Planned<Function>,
 }
 
 impl<'a> Compiler<'a> {
-    /// No term may add up the cards of several seats in one table.
+    /// `terms` must have been built with `Seating::Apart`, so that each table of points is one seat's.
     pub(super) fn new(terms: &'a Terms, deck: &'a FreeCards, effort: &Effort) -> Planned<Self> {
         let zero = Function::zero(deck, effort)?;
         Ok(Self { terms, deck, zero, known: BTreeMap::new(), kept_cells: 0 })

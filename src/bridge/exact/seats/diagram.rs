@@ -133,7 +133,7 @@ impl Diagram {
         Ok(diagram)
     }
 
-    /// Asks the seat after this level's first.
+    /// Swaps this level with the next.
     fn exchange(&mut self, level: usize, effort: &Effort) -> Planned<()> {
         let [upper, lower] = [&self.levels[level], &self.levels[level + 1]];
         effort.spend(upper.cells().len() * lower.width())?;

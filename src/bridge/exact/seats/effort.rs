@@ -45,7 +45,7 @@ impl<'a> Effort<'a> {
         Self { watch, cells: AtomicU64::new(0), most_seconds }
     }
 
-    /// Call it before the cells are made.
+    /// Call it before the cells are made. What each caller spends decides plans, and so is frozen.
     pub(super) fn spend(&self, cells: usize) -> Planned<()> {
         self.watch.check()?;
         require(cells <= MAX_STEP_CELLS)?;
@@ -53,7 +53,7 @@ impl<'a> Effort<'a> {
         require(self.seconds() <= self.most_seconds)
     }
 
-    /// About how long one core has taken so far.
+    /// The cells spent so far, in seconds of the imagined core.
     pub(super) fn seconds(&self) -> f64 {
         self.cells.load(Relaxed) as f64 * SECONDS_PER_CELL
     }

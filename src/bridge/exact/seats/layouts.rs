@@ -11,7 +11,7 @@ use crate::math::{Matrix, rough_binomial};
 use crate::watch::{Stopped, Watch};
 
 pub(super) struct SuitLayouts<'a> {
-    kinds: &'a Piles,
+    suit: &'a Piles,
     parties: &'a [Party; 4],
     place: usize,
     /// The cards that these parties treat alike, the largest pile last.
@@ -20,10 +20,10 @@ pub(super) struct SuitLayouts<'a> {
 
 impl<'a> SuitLayouts<'a> {
     /// For the suit at this place in the deck.
-    pub(super) fn new(kinds: &'a Piles, parties: &'a [Party; 4], place: usize) -> Self {
-        let mut piles = kinds.merged(parties.each_ref().map(|party| &party.classes[place][..]));
+    pub(super) fn new(suit: &'a Piles, parties: &'a [Party; 4], place: usize) -> Self {
+        let mut piles = suit.merged(parties.each_ref().map(|party| &party.classes[place][..]));
         piles.sort_by_key(|pile| pile.count_ones());
-        Self { kinds, parties, place, piles }
+        Self { suit, parties, place, piles }
     }
 
     /// The ways to deal each pile, as numbers of cards.
@@ -57,7 +57,7 @@ impl<'a> SuitLayouts<'a> {
     fn alive(&self, party: &Party) -> [f64; 14] {
         let mut kinds = [[0.0; 2]; 14];
         for (kind, &class) in party.classes[self.place].iter().enumerate() {
-            kinds[self.kinds.length(kind)][usize::from(class != Matrix::NONE)] += 1.0;
+            kinds[self.suit.length(kind)][usize::from(class != Matrix::NONE)] += 1.0;
         }
         kinds.map(|[dead, alive]| alive / f64::max(1.0, dead + alive))
     }
@@ -110,7 +110,7 @@ impl<'a> SuitLayouts<'a> {
         watch: &Watch,
         mut found: impl FnMut([u16; 4], [Holding; 4], u32),
     ) -> Result<(), Stopped> {
-        let kinds = self.kinds.kinds();
+        let kinds = self.suit.kinds();
         let dealt = |&pile: &Holding| {
             self.splits(pile.count_ones() as usize).map(|split| share(pile, split)).collect_vec()
         };

@@ -9,8 +9,9 @@
 //! 3. Each `case` becomes the tables of [`crate::engine::kernel::seats`]: its `party`s, the `layouts` of its
 //!    suits, and the sweeps of its `network`.
 //!
-//! Every choice here fixes the order of the joins, and so belongs to the version of the method. The
-//! constants behind them are in [`crate::engine::frozen::seats_v1`].
+//! Every choice in those steps fixes the order of the joins, and so belongs to the version of the method.
+//! Their constants are in [`crate::engine::frozen::seats_v1`]. Two other uses are made of a case:
+//! `catalogue` numbers its deals, for drawing them, and `culprits` says what makes it too large.
 
 mod automaton;
 mod case;
@@ -55,7 +56,7 @@ use deck::Order;
 use effort::{Effort, Planned, attempt};
 use function::Function;
 
-/// `most_seconds` bounds the seconds that planning may take.
+/// Plans a script, unless that would take more than `most_seconds`.
 pub(crate) fn prepare<'a>(tree: &Tree, most_seconds: f64, watch: &Watch) -> Result<CostedWork<'a>> {
     let Asked { terms, questions, .. } = questions::of(tree, Seating::Apart, watch)?;
     let Some(plan) = Plan::quickest(&terms, &questions, most_seconds, watch)? else {

@@ -66,7 +66,7 @@ impl Network {
                 };
                 users.iter().map(value).filter(|&(_, value)| value != 0).collect()
             };
-            // The first part is what means nothing, and gets no bin.
+            // The empty meaning goes first, so it is part 0, which gets no bin.
             let all =
                 [Meaning::new()].into_iter().chain((0..last.width()).map(meaning)).collect_vec();
             let Partition { numbers, firsts } = Partition::by(&all);

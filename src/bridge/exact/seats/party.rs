@@ -1,4 +1,4 @@
-//! A seat as a device sees it: without what no deal of the case has, and with its states in a good order.
+//! A seat's automaton as a device runs it: pruned, and with its states in a good order.
 
 use itertools::{Itertools, iproduct};
 
@@ -17,7 +17,7 @@ pub(super) struct Party {
 }
 
 impl Party {
-    /// No deal counts in which it has the outcome `dead`.
+    /// Drops the classes and states that lead only to the outcome `dead`, with which no deal counts.
     pub(super) fn new(members: Vec<usize>, automaton: &Automaton, dead: u16) -> Self {
         let names = (0..automaton.outcome_count as u16)
             .map(|outcome| if outcome == dead { Matrix::NONE } else { outcome });

@@ -1,4 +1,5 @@
-//! What a case would cost, found without listing its layouts or writing its sweeps.
+//! What a case would cost, found without listing its layouts or writing its sweeps. It decides plans,
+//! so all but [`Size::cost`] is frozen.
 
 use itertools::Itertools;
 
@@ -37,8 +38,11 @@ impl Size {
         let builds =
             [0, 1].map(|half| builds(parties, half, &groups[2 * half], &groups[2 * half + 1]));
         let layouts: f64 = groups.iter().flatten().map(|group| group.1).sum();
-        let mut size =
-            Self { host_seconds: ways * SECONDS_PER_WAY, words: 6.0 * layouts, ..Self::default() };
+        let mut size = Self {
+            host_seconds: ways * SECONDS_PER_WAY,
+            words: WORDS_PER_LAYOUT * layouts,
+            ..Self::default()
+        };
 
         let rows = [0, 1, 2].map(|seat| Rows::of(&parties[seat], &network.nodes[seat]));
         for (party, rows) in parties.iter().zip(&rows) {
@@ -58,8 +62,7 @@ impl Size {
                 size.add_joins(states, builds, &rows, network)?;
             }
         }
-        // The words are an estimate, so they get room to spare.
-        require(ways <= MAX_WAYS_TO_LIST && 2.0 * size.words <= MAX_CASE_WORDS as f64)
+        require(ways <= MAX_WAYS_TO_LIST && SIZE_MARGIN * size.words <= MAX_CASE_WORDS as f64)
             .map(|()| size)
     }
 
@@ -71,6 +74,7 @@ impl Size {
         rows: &[Rows; 3],
         network: &Network,
     ) -> Planned<()> {
+        // The cells of a table once so many seats are swept: 0 gives the first half's, and 4 the second's.
         let table = |swept: usize| {
             (0..4).map(|seat| states[seat][usize::from(seat < swept)]).product::<f64>()
         };
@@ -81,7 +85,7 @@ impl Size {
             + (between[0] + between[1]) / (first_cut * second_cut);
         require(smallest < MAX_JOIN_CELLS as f64)?;
         // A table that is cut in parts has the other built once for each.
-        let parts = |cells: f64| (2.0 * cells / MAX_JOIN_CELLS as f64).ceil();
+        let parts = |cells: f64| (SIZE_MARGIN * cells / MAX_JOIN_CELLS as f64).ceil();
         let repeats =
             parts(table(0)).max(parts(table(4))).max(parts(between[0] + between[1]).sqrt());
 
@@ -98,7 +102,7 @@ impl Size {
         Ok(())
     }
 
-    /// On the planner's imagined core. This decides the plan, so it is frozen.
+    /// On the planner's imagined core.
     pub(super) fn seconds(&self) -> f64 {
         self.host_seconds + self.work / WORK_PER_SECOND
     }

@@ -41,14 +41,14 @@ impl Parser<'_> {
                 "this second list of actions discards the first; make them one list to have both",
             );
         }
-        (self.requests.print, self.print_action) = (None, None);
+        (self.board_settings.print, self.print_action) = (None, None);
         let (start, mut follows_comma) = (self.tokens.place(), false);
         loop {
             let (place, word) = (self.tokens.place(), self.tokens.peek());
             let is_statement = word.is_empty()
                 || STATEMENTS.contains(&word)
                 || self.tokens.ahead(1) == "="
-                || self.is_at_later_statement();
+                || self.is_at_v2_statement();
             let is_free = !is_statement && !self.names.contains_key(word);
             let action = match word {
                 "average" => Some(Action::Average { label: self.label(), of: self.measure()? }),

@@ -138,7 +138,7 @@ impl Parser<'_> {
         let (place, word) = (self.tokens.place(), self.tokens.peek());
         let is_called = self.tokens.ahead(1) == "(" && !self.names.contains_key(word);
         if let Some(function) =
-            function_named(word).filter(|function| is_called || !function.is_dealer_v2s)
+            function_named(word).filter(|function| is_called || function.is_reserved)
         {
             return self.call(function);
         }

@@ -54,7 +54,7 @@ impl Parser<'_> {
             if self.is_at_length() {
                 let text = "this is read as a predealt length, so it holds in every deal; write `condition` before it \
                             to test it, or a comma to predeal it";
-                // One length after another is the usual way to write two, unless the script then tests nothing.
+                // Two lengths are often written so. That warning is only for a script with no condition.
                 let (about, place) =
                     (is_length.then(|| Tree::default().condition), self.tokens.place());
                 self.warnings.push(Warning { about, place, text: text.to_owned() });

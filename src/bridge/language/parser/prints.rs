@@ -11,9 +11,9 @@ impl Parser<'_> {
     pub(super) fn print(&mut self) -> Result<()> {
         let word = self.tokens.take();
         self.ignored.insert(word);
-        match (self.request(word), &mut self.requests.print) {
+        match (self.print_of(word), &mut self.board_settings.print) {
             (Some(asked), None) => {
-                (self.requests.print, self.print_action) = (Some(asked), Some(word))
+                (self.board_settings.print, self.print_action) = (Some(asked), Some(word))
             }
             (Some(Print::Diagram(more)), Some(Print::Diagram(seats)))
                 if self.print_action == Some(word) =>
@@ -39,7 +39,7 @@ impl Parser<'_> {
     }
 
     /// What a print action asks for, if it prints hands. Its operands come next.
-    fn request(&mut self, word: &str) -> Option<Print> {
+    fn print_of(&mut self, word: &str) -> Option<Print> {
         Some(match (word, self.tokens.ahead(1)) {
             ("printpbn", _) => Print::Pbn,
             ("printoneline", _) => Print::OneLine,

@@ -23,7 +23,7 @@ pub(super) struct Parser<'a> {
     pub(super) warnings: Vec<Warning>,
     pub(super) nesting: usize,
     pub(super) ignored: IndexSet<&'a str>,
-    pub(super) requests: BoardSettings,
+    pub(super) board_settings: BoardSettings,
     pub(super) print_action: Option<&'a str>,
     pub(super) last_predeal: usize,
 }

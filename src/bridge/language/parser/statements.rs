@@ -25,7 +25,7 @@ pub(crate) struct Parsed {
     pub(crate) warnings: Vec<String>,
     pub(crate) marked_warnings: Vec<(Range<usize>, String)>,
     pub(crate) ignored: Vec<String>,
-    pub(crate) requests: BoardSettings,
+    pub(crate) board_settings: BoardSettings,
     pub(crate) print_action: Option<String>,
 }
 
@@ -50,8 +50,9 @@ pub(crate) fn parse(source: &str, keeps_statistics: bool) -> Result<Parsed> {
 
 fn finish(parser: Parser) -> Result<Parsed> {
     let source = parser.tokens.source;
-    let Parser { tokens, tree, warnings, ignored, last_predeal, requests, print_action, .. } =
-        parser;
+    let Parser {
+        tokens, tree, warnings, ignored, last_predeal, board_settings, print_action, ..
+    } = parser;
     if tree.predeal.deals() == 0 {
         let cause = "the predeal is impossible: no deal has all its cards, lengths and small cards";
         return Err(tokens.error(last_predeal, cause));
@@ -71,7 +72,7 @@ fn finish(parser: Parser) -> Result<Parsed> {
         marked_warnings,
         ignored: ignored.into_iter().map_into().collect(),
         tree,
-        requests,
+        board_settings,
         print_action: print_action.map(str::to_owned),
     })
 }
@@ -88,10 +89,10 @@ impl Parser<'_> {
             );
             return self.mistake(place, cause);
         }
-        if !STATEMENTS.contains(&word) && !self.is_at_later_statement() {
+        if !STATEMENTS.contains(&word) && !self.is_at_v2_statement() {
             return self.condition(place);
         }
-        let Self { tokens, requests: settings, .. } = self;
+        let Self { tokens, board_settings: settings, .. } = self;
         tokens.take();
         match word {
             "condition" => return self.condition(place),
@@ -104,7 +105,7 @@ impl Parser<'_> {
                 })?;
                 return self.values().map(|values| self.tree.alternates[number] = values);
             }
-            "dealer" => self.requests.dealer = Some(Seat::ALL[self.seat()?]),
+            "dealer" => self.board_settings.dealer = Some(Seat::ALL[self.seat()?]),
             "opener" => _ = self.seat()?,
             "title" => {
                 settings.title =
@@ -123,8 +124,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// DealerV2's. Scripts for `dealer` may use these words as names.
-    pub(super) fn is_at_later_statement(&self) -> bool {
+    /// Only DealerV2 has these statements, so scripts for `dealer` may use these words as names.
+    pub(super) fn is_at_v2_statement(&self) -> bool {
         let word = self.tokens.peek();
         matches!(word, "title" | "seed" | "opener") && !self.names.contains_key(word)
     }

@@ -33,7 +33,7 @@ pub(super) const DECIMALS: &str = "decimals are DealerV2's, and values here are 
 
 /// Whether it names one of `dealer`'s own functions.
 pub(super) fn is_function(word: &str) -> bool {
-    function_named(word).is_some_and(|function| !function.is_dealer_v2s)
+    function_named(word).is_some_and(|function| function.is_reserved)
 }
 
 pub(super) fn seat_named(word: &str) -> Option<usize> {

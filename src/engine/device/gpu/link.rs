@@ -18,6 +18,9 @@ pub(super) struct Link {
     /// The indexes of the submissions that have not been waited for.
     #[cfg(not(target_family = "wasm"))]
     unfinished: Mutex<std::collections::VecDeque<u64>>,
+    /// Whether a submission has finished since the last poll.
+    #[cfg(target_family = "wasm")]
+    has_progressed: Arc<Mutex<bool>>,
 }
 
 impl Link {
@@ -35,6 +38,8 @@ impl Link {
             error,
             #[cfg(not(target_family = "wasm"))]
             unfinished: Mutex::default(),
+            #[cfg(target_family = "wasm")]
+            has_progressed: Arc::default(),
         }
     }
 
@@ -67,7 +72,6 @@ impl Link {
 
 #[cfg(not(target_family = "wasm"))]
 mod native {
-
     use super::{Duration, Fault, Link};
 
     /// How long a GPU that is closed may take over the work that it still has.
@@ -115,11 +119,13 @@ mod native {
 #[cfg(target_family = "wasm")]
 impl Link {
     fn when_done(&self, call: impl FnOnce() + Send + 'static) {
+        let has_progressed = Arc::clone(&self.has_progressed);
+        self.queue.on_submitted_work_done(move || *has_progressed.lock() = true);
         self.queue.on_submitted_work_done(call);
     }
 
     pub(super) fn poll(&self, _: Duration) -> Result<bool, Fault> {
-        self.check().map(|()| false)
+        self.check().map(|()| std::mem::take(&mut *self.has_progressed.lock()))
     }
 }
 

@@ -21,7 +21,7 @@ use itertools::Itertools;
 use web_time::Instant;
 
 use crate::backend::Backend;
-use crate::engine::count::{Count, Credit, Lease, Sums};
+use crate::engine::count::{Contribution, Count, Lease, Sums};
 use crate::engine::device::{Adapter, Fault, Phases};
 use crate::engine::driver::journal::{Journal, lock};
 use crate::engine::driver::options::{Event, Options};
@@ -64,7 +64,7 @@ pub(super) struct Member {
     pub(super) ticks_in_driver: Option<u32>,
     leases: Vec<Range<u128>>,
     /// Its work that only a sample has vouched for.
-    credit: Credit,
+    contribution: Contribution,
     faults_in_a_row: u32,
 }
 
@@ -97,7 +97,7 @@ impl Group {
             phases: Phases::with_timestamps(),
             ticks_in_driver: None,
             leases: Vec::new(),
-            credit: Credit::default(),
+            contribution: Contribution::default(),
             faults_in_a_row: 0,
         };
         let state = State {
@@ -231,9 +231,10 @@ impl Group {
         // A retired GPU's leases have gone to others.
         self.check_wanted(member)?;
         member.leases.retain(|range| *range != lease.range);
-        let credit = lease.section().is_sampled().then_some(&mut member.credit);
-        let visited =
-            count.complete_with(sums, credit).map_err(|cause| Fault::Corrupt(cause.to_string()))?;
+        let contribution = lease.section().is_sampled().then_some(&mut member.contribution);
+        let visited = count
+            .complete_with(sums, contribution)
+            .map_err(|cause| Fault::Corrupt(cause.to_string()))?;
         member.visited += u128::from(visited);
         member.faults_in_a_row = 0;
         if count.is_finished() {
@@ -254,7 +255,7 @@ impl Group {
         member.leases.drain(..).for_each(|range| count.release_range(range));
         member.faults_in_a_row += 1;
         if fault == Fault::Miscount {
-            member.visited -= count.revoke(std::mem::take(&mut member.credit));
+            member.visited -= count.revoke(std::mem::take(&mut member.contribution));
         }
         let retired =
             is_fatal || member.faults_in_a_row == MAX_FAULTS_IN_A_ROW || fault == Fault::Miscount;

@@ -47,8 +47,9 @@ impl Worker {
             }
         };
         let (plan, poller) = (Arc::clone(lock(&group.count).plan()), gpu.poller());
-        let mut result =
-            in_driver(group, place, gpu.compile(&plan), Some(&poller), CALL_TIMEOUT).await;
+        // A browser compiles while it is polled; any other driver does so within a call.
+        let timeout = if cfg!(target_family = "wasm") { CALL_TIMEOUT } else { WORK_TIMEOUT };
+        let mut result = in_driver(group, place, gpu.compile(&plan), Some(&poller), timeout).await;
         if result.is_ok() {
             *has_started = true;
             group.set_status(place, Status::Working);
