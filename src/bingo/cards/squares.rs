@@ -1,6 +1,6 @@
 //! The square cards of 75-ball, 80-ball and 30-ball bingo: counting them and numbering them.
 
-use std::{fmt, ops::RangeInclusive, str::FromStr};
+use std::{ops::RangeInclusive, str::FromStr};
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -12,7 +12,8 @@ use crate::text::excerpt;
 
 /// A game with square cards. Each column draws on its own share of the balls, in any order. As a
 /// [`Job`](crate::Job), it counts the cards. It is shown as its number of balls, and parsed from that.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", self.balls())]
 #[non_exhaustive]
 pub enum SquareGame {
     /// 5 x 5, with a free centre.
@@ -83,12 +84,6 @@ impl SquareGame {
             }
         }
         Ok(Ticket { rows })
-    }
-}
-
-impl fmt::Display for SquareGame {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.balls().fmt(f)
     }
 }
 

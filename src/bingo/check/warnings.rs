@@ -1,6 +1,6 @@
 //! What is odd about a card or its calls, though it can still be checked.
 
-use std::{fmt, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
@@ -14,20 +14,26 @@ const MAX_STRAYS: usize = 2;
 const MAX_CALLS_NAMED: usize = 3;
 
 /// A likely mistake, which may make a verdict wrong.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, serde_with::SerializeDisplay)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, derive_more::Display, serde_with::SerializeDisplay)]
 #[non_exhaustive]
 pub enum Warning {
     /// A square card has this number more than once.
+    #[display("{_0} is on the card more than once")]
     Repeated(u32),
     /// A square card keeps to the ranges of a game, but not with this number, whose column has this range.
+    #[display("{_0} is outside its column's range of {} to {}", _1.start(), _1.end())]
     OutOfRange(u32, RangeInclusive<u32>),
     /// The centre is 0, which has not been called.
+    #[display("the centre is 0, which counts as a number and not as free")]
     ZeroCentre,
     /// The centre is a word that is not known to mean free.
+    #[display("the centre is a word, which counts as free")]
     WordCentre,
     /// This number was called, and the card's game has only the balls from 1 to the second.
+    #[display("{_0} was called, but the balls run from 1 to {_1}")]
     NoSuchBall(u32, u32),
     /// This number was called with the letter of a column that does not draw on it.
+    #[display("{_0}{_1} was called, but {_0} has no ball {_1}")]
     WrongLetter(char, u32),
 }
 
@@ -35,30 +41,6 @@ impl Warning {
     /// Whether it is about the calls, and so would be the same for other cards.
     pub fn is_of_calls(&self) -> bool {
         matches!(self, Self::NoSuchBall(..) | Self::WrongLetter(..))
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Repeated(number) => write!(f, "{number} is on the card more than once"),
-            Self::OutOfRange(number, range) => write!(
-                f,
-                "{number} is outside its column's range of {} to {}",
-                range.start(),
-                range.end()
-            ),
-            Self::ZeroCentre => {
-                f.write_str("the centre is 0, which counts as a number and not as free")
-            }
-            Self::WordCentre => f.write_str("the centre is a word, which counts as free"),
-            Self::NoSuchBall(number, last) => {
-                write!(f, "{number} was called, but the balls run from 1 to {last}")
-            }
-            Self::WrongLetter(letter, number) => {
-                write!(f, "{letter}{number} was called, but {letter} has no ball {number}")
-            }
-        }
     }
 }
 
