@@ -54,15 +54,8 @@ pub(super) fn of(board: &PlayerCard, calls: Option<&Calls>) -> Vec<Warning> {
         rules.columns().iter().fold(0, |all: u32, &column| all.saturating_add(column))
     } else {
         let sorted = numbers.clone().map(|(_, number)| number).sorted_unstable().collect_vec();
-        warnings.extend(
-            sorted
-                .iter()
-                .tuple_windows()
-                .filter(|(a, b)| a == b)
-                .map(|(&number, _)| number)
-                .dedup()
-                .map(Warning::Repeated),
-        );
+        let repeats = sorted.chunk_by(u32::eq).filter(|run| run.len() > 1);
+        warnings.extend(repeats.map(|run| Warning::Repeated(run[0])));
         let has_zero_centre = board.centre() == Some(Cell::Number(0));
         warnings.extend(
             (has_zero_centre && calls.is_none_or(|calls| calls.get(0).is_none()))

@@ -108,13 +108,7 @@ fn lacks_only_its_centre(board: &[Row], margin: usize) -> bool {
 pub(super) fn explain(rows: &[Row], rules: &Rules) -> Problem {
     let margin = rows.iter().map(Row::leading_empties).min().unwrap_or(0);
     let lens = rows.iter().map(|row| row.content(margin).len()).collect_vec();
-    let usual = lens
-        .iter()
-        .counts()
-        .into_iter()
-        .map(|(&len, times)| (times, len))
-        .max()
-        .map_or(0, |most| most.1);
+    let usual = lens.iter().sorted().dedup_with_count().max().map_or(0, |(_, &len)| len);
     Error::Input(match lens.iter().position(|&len| len != usual) {
         Some(odd) => format!(
             "line {}: row {} has {}, where the others have {}; give every row as many",
