@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::log::{self, ball_rank};
-use super::words::is_any;
+use super::words::{has_digit, is_any};
 use crate::bingo::cards::SquareGame;
 use crate::bingo::grid::whole_number;
 use crate::error::{Error, Problem, Result, fail};
@@ -204,10 +204,6 @@ pub(super) fn without_announcement(text: &str) -> &str {
 /// Whether a line has calls and nothing else.
 pub(super) fn is_list(text: &str) -> bool {
     words(text).next().is_some() && words(text).all(|word| call(&word).is_some())
-}
-
-fn has_digit(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit())
 }
 
 /// The calls in a line. A letter on its own, as in "B 7", joins the next word.

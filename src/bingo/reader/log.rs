@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::words::is_any;
+use super::words::{has_digit, is_any};
 use crate::bingo::grid::{Line, Splitter, whole_number};
 use crate::error::{Result, fail};
 use crate::text::excerpt;
@@ -34,10 +34,7 @@ pub(super) fn ball_rank(heading: &str) -> Option<usize> {
 pub(super) fn is_heading(text: &str, cells: &[Cow<str>]) -> bool {
     let names = || cells.iter().filter(|cell| !cell.is_empty());
     let has_balls = names().any(|name| is_any(name, &["ball", "number"]));
-    has_balls
-        && names().count() > 1
-        && text.contains([',', ';', '\t', '|'])
-        && !text.contains(|c: char| c.is_ascii_digit())
+    has_balls && names().count() > 1 && text.contains([',', ';', '\t', '|']) && !has_digit(text)
 }
 
 /// The balls in the order in which they were called, each with its line; unless the heading has no column of them.
@@ -147,13 +144,8 @@ pub(super) fn balls(
     let call = |(line, cells): &(usize, Vec<String>)| {
         let [letter, ball] = [letter, Some(ball)]
             .map(|column| column.and_then(|column| cells.get(column)).map_or("", String::as_str));
-        let letter = if ball.starts_with(char::is_alphabetic)
-            && ball.contains(|c: char| c.is_ascii_digit())
-        {
-            ""
-        } else {
-            letter
-        };
+        let letter =
+            if ball.starts_with(char::is_alphabetic) && has_digit(ball) { "" } else { letter };
         (*line, format!("{letter}{}", ball.replace(' ', "")))
     };
     let places = order.unwrap_or_else(|| (0..rows.len() as i64).collect());

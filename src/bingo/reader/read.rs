@@ -14,7 +14,7 @@ use super::heading::{self, Heading};
 use super::objects::{Found, Objects};
 use super::row::{CELLS_OF_A_ROW, Row, Token};
 use super::titles::{Title, Titles};
-use super::words::{self, Spelt};
+use super::words::{self, Spelt, has_digit};
 use super::{layouts, log};
 use crate::bingo::grid::{Item, Line, Splitter, is_rule_character, whole_number};
 use crate::counts::tickets::Rules;
@@ -92,10 +92,7 @@ impl<'a> Reader<'a> {
         let parted = self.splitter.part(line);
         let is_gap = parted.cells.iter().all(|cell| cell.is_empty());
         if is_gap && line.text.len() == whole.text.len() {
-            self.is_in_calls &= self
-                .calls
-                .last()
-                .is_none_or(|(_, text)| !text.contains(|c: char| c.is_ascii_digit()));
+            self.is_in_calls &= self.calls.last().is_none_or(|(_, text)| !has_digit(text));
             self.section.add_gap();
             self.is_in_log = false;
             if self.section.len() == 0 {
@@ -154,8 +151,7 @@ impl<'a> Reader<'a> {
         }
         let is_announced = calls::announces(text);
         // A list on the line of its title is whole, unless it ends with a comma.
-        self.is_in_calls |= is_announced
-            && (!text.contains(|c: char| c.is_ascii_digit()) || text.trim_end().ends_with(','));
+        self.is_in_calls |= is_announced && (!has_digit(text) || text.trim_end().ends_with(','));
         is_announced
             || calls::is_list(text)
                 && Heading::new(cells).is_none()

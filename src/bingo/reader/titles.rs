@@ -46,7 +46,7 @@ impl Title {
 
     /// Whether it has a digit, and is not the seed that `generate` states.
     fn could_be_cells(&self) -> bool {
-        self.name.contains(|c: char| c.is_ascii_digit()) && !self.name.starts_with("Seed ")
+        words::has_digit(&self.name) && !self.name.starts_with("Seed ")
     }
 
     /// A name for each of so many cards side by side, if it has that.

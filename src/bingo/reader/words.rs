@@ -22,6 +22,10 @@ pub(super) fn is_any(cell: &str, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
+pub(super) fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
 /// `free` is what else the user says stands for a free cell.
 pub(super) fn tokens<'a>(cells: &'a [Cow<str>], free: Option<&str>) -> Vec<Spelt<'a>> {
     let (mut tokens, mut rest) = (Vec::with_capacity(cells.len()), cells);
