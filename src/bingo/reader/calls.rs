@@ -105,10 +105,9 @@ impl Calls {
             .iter()
             .take_while(|(_, line)| any_calls && !has_digit(line) && !is_spoilt_call(line))
             .count();
+        let names_balls = |line: &str| words(line).any(|word| ball_rank(&word).is_some());
         // Whatever stands under a heading is a call, even if it has no digit.
-        let heading = lines[..titles]
-            .iter()
-            .rposition(|(_, line)| words(line).any(|word| ball_rank(&word).is_some()));
+        let heading = lines[..titles].iter().rposition(|(_, line)| names_balls(line));
         let is_row = |heading: usize| {
             lines
                 .get(heading + 1)
@@ -145,9 +144,8 @@ impl Calls {
                 .iter()
                 .try_for_each(|&(line, text)| words(text).try_for_each(|word| add(line, &word)))?;
         }
-        let could_be_a_call = |(_, title): &&(usize, &str)| {
-            words(title).count() <= 2 && !words(title).any(|word| ball_rank(&word).is_some())
-        };
+        let could_be_a_call =
+            |(_, title): &&(usize, &str)| words(title).count() <= 2 && !names_balls(title);
         let note = |(line, title): &(usize, &str)| {
             format!(
                 "line {line}: \"{}\" is taken for a title, and not for a call",

@@ -64,8 +64,9 @@ pub(super) fn balls(
     {
         return Ok(None);
     }
+    let numbers = |column: usize| cells(column).map(whole_number).collect::<Option<Vec<_>>>();
     let order = |column: usize| {
-        let numbers: Vec<_> = cells(column).map(whole_number).collect::<Option<_>>()?;
+        let numbers = numbers(column)?;
         let sorted = numbers.iter().copied().sorted().collect_vec();
         (sorted[0] <= 1 && sorted.iter().tuple_windows().all(|(a, b)| b - a == 1))
             .then_some(numbers)
@@ -77,13 +78,12 @@ pub(super) fn balls(
         _ => return Ok(None),
     };
 
+    let others = || (0..names.len()).filter(|&column| column != ball);
     let named = |words: &[&str]| {
-        (0..names.len())
-            .filter(|&column| {
-                column != ball
-                    && names[column].split(' ').next().is_some_and(|name| is_any(name, words))
-            })
-            .collect_vec()
+        let is_named = |&column: &usize| {
+            names[column].split(' ').next().is_some_and(|name| is_any(name, words))
+        };
+        others().filter(is_named).collect_vec()
     };
     if named(&["game", "round", "session"]).into_iter().any(|column| !cells(column).all_equal()) {
         fail!(Input, "the log has calls of several games; keep those of one");
@@ -96,15 +96,12 @@ pub(super) fn balls(
     if let Some((line, _)) = rows.iter().find(|(_, cells)| is_total(cells)) {
         fail!(Input, "line {line}: a total is no call; remove that line");
     }
-    let others = || (0..names.len()).filter(|&column| column != ball);
     let is_answer = |cell: &str| is_any(cell, &["yes", "no", "true", "false", ""]);
     let is_ticked = |&column: &usize| {
         !cells(column).all_equal()
             && (is_any(&names[column], &["called", "drawn"])
                 || cells(column).all(is_answer)
-                    && named(&["bingo", "claim", "winner", "win"])
-                        .iter()
-                        .all(|&other| other != column))
+                    && !named(&["bingo", "claim", "winner", "win"]).contains(&column))
             && cells(column).any(|cell| is_answer(cell) || ["0", "n"].contains(&cell))
     };
     let is_cut = |&column: &usize| {
@@ -117,12 +114,7 @@ pub(super) fn balls(
             excerpt(&names[column])
         );
     }
-    let places = |column: usize| {
-        cells(column)
-            .map(whole_number)
-            .collect::<Option<Vec<_>>>()
-            .filter(|places| places.iter().all_unique())
-    };
+    let places = |column: usize| numbers(column).filter(|places| places.iter().all_unique());
     let order = named(&ORDERS)
         .into_iter()
         .find_map(order)
