@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         self.table.take_if(|(heading, _)| !heading.covers(&parted.cells));
-        if self.table.is_some() && self.add_to_table(line.number, &parted.cells)? {
+        if self.add_to_table(line.number, &parted.cells)? {
             return Ok(());
         }
         let tokens = words::tokens(&parted.cells, self.free);
@@ -286,10 +286,7 @@ impl<'a> Reader<'a> {
             self.titles.name_next(name);
         }
         self.section.close_gap();
-        let (place, is_first) = (self.section.len() as i64, self.section.len() == 0);
-        if let Some(number) =
-            number.filter(|&number| if is_first { number > 1 } else { number > place + 1 })
-        {
+        if let Some(number) = number.filter(|&number| number > self.section.len() as i64 + 1) {
             fail!(
                 Input,
                 "line {line}: row {number} is out of its place; sort the rows of each card"

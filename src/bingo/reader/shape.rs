@@ -61,11 +61,7 @@ pub(super) fn shape(rows: &[Row], rules: &Rules, headed: bool) -> Option<Shape> 
     let per_row = rules.per_row() as usize;
     let is_whole = |row: &Row| row.tokens.len() >= indent + columns + border;
     // An editor may have cut the empty cells off the end of a row.
-    let is_cut = |row: &Row| {
-        let content = row.content(indent);
-        content.contains(&Token::Empty)
-            && content.iter().filter(|&&t| t != Token::Empty).count() == per_row
-    };
+    let is_cut = |row: &Row| row.content(indent).contains(&Token::Empty) && row.filled() == per_row;
     let ticket = indent <= margin
         && rows.iter().any(is_whole)
         && rows.iter().all(|row| is_whole(row) || is_cut(row));
