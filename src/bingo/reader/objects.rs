@@ -1,6 +1,6 @@
 //! What the keys of JSON and Python objects say of the lists in them: names, columns and calls.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, mem::take};
 
 use itertools::Itertools;
 
@@ -48,13 +48,6 @@ struct Scope {
     columns: [Cells; LETTERS.len()],
     rows: Vec<Cells>,
     line: usize,
-}
-
-/// Rows that were written by letter.
-#[derive(Default)]
-pub(super) struct Found {
-    pub(super) line: usize,
-    pub(super) rows: Vec<Cells>,
 }
 
 impl Objects {
@@ -146,13 +139,11 @@ impl Objects {
         Ok(false)
     }
 
-    /// The rows of the innermost scope. One that is only a row hands it to the list that it is in.
-    pub(super) fn rows(&mut self) -> Result<Found> {
-        let Some(Scope { columns, rows, line, .. }) = self.0.last_mut() else {
-            return Ok(Found::default());
-        };
-        let (mut columns, mut found) =
-            (std::mem::take(columns), Found { line: *line, rows: std::mem::take(rows) });
+    /// The line and the rows that the innermost scope has by letter. One that is only a row hands it to
+    /// the list that it is in.
+    pub(super) fn rows(&mut self) -> Result<(usize, Vec<Cells>)> {
+        let Some(own) = self.0.last_mut() else { return Ok((0, Vec::new())) };
+        let (line, mut columns, mut rows) = (own.line, take(&mut own.columns), take(&mut own.rows));
         let height = columns[0].len();
         if columns[2].len() + 1 == height {
             columns[2].insert(height / 2, "free".into());
@@ -160,18 +151,17 @@ impl Objects {
         if !columns.iter().map(Vec::len).all_equal() {
             fail!(
                 Input,
-                "line {}: the columns B, I, N, G and O are not all there, or not all as long; give each five cells",
-                found.line
+                "line {line}: the columns B, I, N, G and O are not all there, or not all as long; give each five cells"
             );
         }
-        found.rows.extend(
+        rows.extend(
             (0..height).map(|row| columns.iter().map(|column| column[row].clone()).collect()),
         );
         if let ([.., outer, _], 1) = (&mut self.0[..], height) {
-            outer.line = if outer.rows.is_empty() { found.line } else { outer.line };
-            outer.rows.append(&mut found.rows);
+            outer.line = if outer.rows.is_empty() { line } else { outer.line };
+            outer.rows.append(&mut rows);
         }
-        Ok(found)
+        Ok((line, rows))
     }
 
     /// Names the card of the innermost scope, if it has exactly one and says what that is called.

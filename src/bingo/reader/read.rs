@@ -11,7 +11,7 @@ use super::assemble::{Assembled, Section};
 use super::calls::{self, Calls};
 use super::card::{Cell, PlayerCard};
 use super::heading::{self, Heading};
-use super::objects::{Found, Objects};
+use super::objects::Objects;
 use super::row::{CELLS_OF_A_ROW, Row, Token};
 use super::titles::{Title, Titles};
 use super::words::{self, Spelt, has_digit};
@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
                 for (line, text) in self.objects.log_lines() {
                     self.add_calls(line, &text)?;
                 }
-                let Found { line, rows } = self.objects.rows()?;
+                let (line, rows) = self.objects.rows()?;
                 rows.iter().try_for_each(|cells| {
                     self.add_row(line, &words::tokens(cells, self.free), false)
                 })?;
