@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Split, SplitTotals};
+use super::SplitTotals;
 use crate::bingo::cards::ranking::{MoveLimit, Ranking};
 use crate::bingo::odds::Odds;
 use crate::counts::tickets::Rules;
@@ -94,16 +94,16 @@ pub(crate) fn full_house(odds: Odds, cards: u64, watch: &Watch) -> Result<Odds, 
                 neighbours.iter().map(|&(balls, tickets)| (balls, tickets[place])).chain(outer);
             let weight = ways * firsts[first] * lasts[last] / calls_ways[calls];
             let next = next.map(|(balls, out)| (balls as f64 / (BALLS - calls) as f64, out / all));
-            sums.add(calls, Split { weight, won: own[place] / all }, next);
+            sums.add(calls, weight, own[place] / all, next);
         }
     };
     let part = |inners: &[Vec<usize>]| {
-        let mut sums = SplitTotals::new(cards, BALLS);
+        let mut sums = SplitTotals::new(cards, BALLS, 0);
         inners.iter().for_each(|inner| add(&mut sums, inner));
         watch.check().map(|()| sums)
     };
     let parts: Vec<_> = inners.par_chunks(64).map(part).collect::<Result<_, _>>()?;
-    let mut sums = SplitTotals::new(cards, BALLS);
+    let mut sums = SplitTotals::new(cards, BALLS, 0);
     parts.iter().for_each(|part| sums.extend(part));
     let (by_call, hall) = sums.finish();
     Ok(odds.in_hall(by_call, hall))

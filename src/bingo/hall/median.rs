@@ -57,14 +57,11 @@ impl Open<'_> {
         calls: u64,
     ) -> Result<bool, Stopped> {
         self.add(columns, winning, calls, 1.into())?;
-        let room: BigInt = BigInt::from(binomial(balls, calls)) - 2 * &self.hopeless;
+        let all = BigInt::from(binomial(balls, calls));
+        let room: BigInt = &all - 2 * &self.hopeless;
         Ok(match &self.rest {
             None => room >= BigInt::ZERO,
-            Some(rest) => {
-                room > BigInt::ZERO
-                    && 2 * rest
-                        <= (&room << BITS) + (BigInt::from(binomial(balls, calls)) << SPOILT_BITS)
-            }
+            Some(rest) => room > BigInt::ZERO && 2 * rest <= (&room << BITS) + (all << SPOILT_BITS),
         })
     }
 

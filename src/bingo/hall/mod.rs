@@ -30,22 +30,17 @@ struct SplitTotals {
     /// The chance that exactly one card wins first, and the mean number that do.
     alone: f64,
     winners: f64,
-}
-
-/// A split of the calls, with one card's chance to have won.
-#[derive(Clone, Copy)]
-struct Split {
-    /// The chance that the calls pass through it.
-    weight: f64,
-    won: f64,
+    /// For each kind of line, the chance that some first winner has one.
+    kinds: Vec<f64>,
 }
 
 /// Less than this adds nothing that twelve digits would show.
 const NEGLIGIBLE: f64 = 1e-26;
 
 impl SplitTotals {
-    fn new(cards: u64, balls: usize) -> Self {
-        Self { cards: cards as f64, by_call: vec![[0.0; 2]; balls + 1], alone: 0.0, winners: 0.0 }
+    fn new(cards: u64, balls: usize, kinds: usize) -> Self {
+        let (by_call, kinds) = (vec![[0.0; 2]; balls + 1], vec![0.0; kinds]);
+        Self { cards: cards as f64, by_call, alone: 0.0, winners: 0.0, kinds }
     }
 
     /// The logarithm of the chance that no card has won, if each has with this chance.
@@ -53,12 +48,14 @@ impl SplitTotals {
         cards * (-won.min(1.0)).ln_1p()
     }
 
-    /// Adds a split of so many calls. `next` has, for each way on, its chance and one card's chance to have
+    /// Adds a split of so many calls. `weight` is the chance that the calls pass through it, and `won` is one
+    /// card's chance to have won. `next` has, for each way on, its chance and one card's chance to have
     /// won after it. Returns the chance that the game gets to the split with no winner.
     fn add(
         &mut self,
         calls: usize,
-        Split { weight, won }: Split,
+        weight: f64,
+        won: f64,
         next: impl Iterator<Item = (f64, f64)>,
     ) -> f64 {
         let none = Self::none_of(self.cards, won);
@@ -83,10 +80,11 @@ impl SplitTotals {
             *own = [own[0] + other[0], own[1] + other[1]];
         }
         (self.alone, self.winners) = (self.alone + other.alone, self.winners + other.winners);
+        self.kinds.iter_mut().zip(&other.kinds).for_each(|(own, other)| *own += other);
     }
 
     /// The chance of a win by each call, and how the prize is shared.
-    fn finish(self) -> (Vec<f64>, Hall) {
+    fn finish(&self) -> (Vec<f64>, Hall) {
         let by_call: Vec<_> = self.by_call.iter().map(|[some, all]| some / all).collect();
         // If free cells alone win, every card does.
         let winners = self.winners + self.cards * by_call[0];

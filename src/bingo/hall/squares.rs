@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
 use super::shape::PatternShape;
-use super::{Split, SplitTotals, median};
+use super::{SplitTotals, median};
 use crate::bingo::odds::{FirstWin, Odds, Sets, formula};
 use crate::error::{Mend, Result, Setting, fail};
 use crate::math::{Chance, rough_binomial};
@@ -58,7 +58,7 @@ pub(crate) fn first_win(
     let mut found = walk.nothing();
     parts.iter().for_each(|part| found.extend(part));
 
-    let (by_call, mut hall) = found.sums.finish();
+    let (by_call, mut hall) = found.finish();
     let first = |(&(kind, _), chance): (&(&'static str, _), f64)| FirstWin {
         kind,
         probability: Chance::inexact(chance),
@@ -128,19 +128,6 @@ impl Called {
     }
 }
 
-struct Found {
-    sums: SplitTotals,
-    /// For each kind of line, the chance that some first winner has one.
-    kinds: Vec<f64>,
-}
-
-impl Found {
-    fn extend(&mut self, other: &Self) {
-        self.sums.extend(&other.sums);
-        self.kinds.iter_mut().zip(&other.kinds).for_each(|(own, other)| *own += other);
-    }
-}
-
 /// Goes through the splits, a column at a time, and sums that column out of each table.
 ///
 /// The first table has the winning sets. Those of [`completing`] follow, by kind and column. Each
@@ -155,11 +142,8 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn nothing(&self) -> Found {
-        Found {
-            sums: SplitTotals::new(self.cards, self.ways.len() - 1),
-            kinds: vec![0.0; self.shape.kinds.len()],
-        }
+    fn nothing(&self) -> SplitTotals {
+        SplitTotals::new(self.cards, self.ways.len() - 1, self.shape.kinds.len())
     }
 
     /// Adds the splits that give the next column so many calls, after those of `split`.
@@ -169,7 +153,7 @@ impl Walk<'_> {
         calls: usize,
         tables: &[Vec<f64>],
         ways: f64,
-        into: &mut Found,
+        into: &mut SplitTotals,
     ) -> Result<(), Stopped> {
         let column = &self.columns[split.len()];
         let (called, one_more) = (&column[calls], column.get(calls + 1).unwrap_or(&column[calls]));
@@ -201,7 +185,7 @@ impl Walk<'_> {
         [called, one_more]: [&Called; 2],
         tables: &[Vec<f64>],
         ways: f64,
-        into: &mut Found,
+        into: &mut SplitTotals,
     ) {
         let (calls, each, columns) =
             (split.iter().sum::<usize>(), self.columns[0].len() - 1, split.len());
@@ -214,7 +198,7 @@ impl Walk<'_> {
         let open_columns = || (0..columns).filter(|&column| split[column] < each);
         let chance = |column: usize| (each - split[column]) as f64 / left;
         let next = open_columns().map(|column| (chance(column), later(column)));
-        let open = into.sums.add(calls, Split { weight: ways / self.ways[calls], won }, next);
+        let open = into.add(calls, ways / self.ways[calls], won, next);
         for (kind, sum) in into.kinds.iter_mut().enumerate().filter(|_| open > 0.0) {
             for column in open_columns() {
                 let cells = called.weigh(&tables[1 + kind * columns + column]);
