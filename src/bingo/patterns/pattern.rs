@@ -5,7 +5,7 @@ use std::{fmt, num::NonZeroU32, str::FromStr};
 use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 
-use super::drawn;
+use super::drawn::{self, MAX_GRIDS};
 use super::line::{Face, Line};
 use crate::error::{Error, Mend, Problem, Result, Setting, fail};
 use crate::text::excerpt;
@@ -65,7 +65,14 @@ pub struct Goal {
 
 impl Goal {
     pub(crate) fn lines_on(&self, face: Face) -> Result<Vec<Line>> {
-        let lines = self.pattern.lines_on(face)?;
+        let lines = self.pattern.lines_of_any_size(face, false)?;
+        if lines.len() > MAX_GRIDS {
+            fail!(
+                Limit,
+                "the pattern has {} lines, over the limit of {MAX_GRIDS}; use fewer",
+                lines.len()
+            );
+        }
         if self.lines.get() as usize > lines.len() {
             fail!(
                 Input,
@@ -107,19 +114,6 @@ impl Pattern {
         } else {
             self
         }
-    }
-
-    fn lines_on(&self, face: Face) -> Result<Vec<Line>> {
-        let lines = self.lines_of_any_size(face, false)?;
-        if lines.len() > drawn::MAX_GRIDS {
-            fail!(
-                Limit,
-                "the pattern has {} lines, over the limit of {}; use fewer",
-                lines.len(),
-                drawn::MAX_GRIDS
-            );
-        }
-        Ok(lines)
     }
 
     /// Only if they `will_slide` may drawn grids have another size than the face.

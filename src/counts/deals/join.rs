@@ -71,10 +71,9 @@ impl Split {
         }
         // The last two suits of a half are listed fastest, so they should be its largest.
         halves.iter_mut().for_each(|half| half.reverse());
-        let bits = |half: &Vec<Suit>| {
-            let unique = half.iter().map(|suit| suit.unique).sum();
-            weights::bound(&hands, Suit { cards: unique, unique }).bits()
-        };
+        // No half-product is larger than if each unique card could go to any of the hands.
+        let takers = BigUint::from(hands.iter().filter(|&&cards| cards > 0).count());
+        let bits = |half: &[Suit]| takers.pow(half.iter().map(|suit| suit.unique).sum()).bits();
         let width = Width::new(bits(&halves[0]).max(bits(&halves[1])))?;
         Ok(Self { hands, halves, width })
     }

@@ -98,11 +98,6 @@ impl<W: Weight> WeightTable<W> {
     }
 }
 
-/// No weight of the suit is larger: each unique card goes to one of the hands.
-pub(super) fn bound(hands: &[u32], suit: Suit) -> BigUint {
-    BigUint::from(hands.iter().filter(|&&cards| cards > 0).count()).pow(suit.unique)
-}
-
 /// What it takes to build the table. `hands` is largest first.
 pub(super) fn cost(hands: &[u32], suit: Suit) -> Cost {
     let longest = suit.unique.min(hands[0]);

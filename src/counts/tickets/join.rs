@@ -84,10 +84,6 @@ impl<W: Weight> Half<W> {
         room.iter().map(|&numbers| (self.ways.len() as u32, numbers))
     }
 
-    fn count(&self, room: &[u32]) -> u128 {
-        Subsets::count(self.choices(room))
-    }
-
     /// The products of the half-layouts of these ranks, by class: 0 for those that are invalid, and
     /// for the others one more than their full columns.
     fn products(&self, room: &[u32], ranks: &Ranks) -> Vec<Vec<W>> {
@@ -149,7 +145,8 @@ impl<W: Weight> ListJoins for Layouts<W> {
     }
 
     fn lengths(&self, join: &[u32], _: &Watch) -> Result<[u128; 2], Stopped> {
-        Ok([0, 1].map(|side| self.halves[side].count(&self.sorted_room(join, side))))
+        Ok([0, 1]
+            .map(|side| Subsets::count(self.halves[side].choices(&self.sorted_room(join, side)))))
     }
 
     fn list_name(&self, join: &[u32], side: usize) -> Option<u128> {
