@@ -9,9 +9,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::case::Case;
+use super::cases::seconds;
 use super::deck::FreeCards;
 use super::layouts::{Dealt, SuitLayouts};
-use super::search::{Search, Weaker, seconds};
+use super::search::{Search, Weaker};
 use crate::bridge::cards::{Hands, Holding, cards_of};
 use crate::bridge::language::ways;
 use crate::bridge::terms::{Id, Terms};

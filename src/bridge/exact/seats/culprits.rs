@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::bins;
 use super::case::Case;
+use super::cases::seconds;
 use super::deck::FreeCards;
 use super::function::Function;
-use super::search::{Search, Weaker, seconds};
+use super::search::{Search, Weaker};
 use crate::bridge::language::{Clause, Tree};
 use crate::bridge::terms::{Asked, Question, Seating, questions};
 use crate::engine::frozen::seats_v1::SUIT_ORDERS;

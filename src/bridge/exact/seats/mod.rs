@@ -50,7 +50,7 @@ pub(crate) use culprits::{Culprits, culprits};
 pub(crate) use {catalogue::Catalogue, deck::FreeCards};
 
 use case::Case;
-use cases::Cases;
+use cases::seconds;
 use compile::Compiler;
 use deck::Order;
 use effort::{Effort, Planned, attempt};
@@ -86,10 +86,10 @@ impl Plan {
             return Ok(None);
         };
         for order in &SUIT_ORDERS[1..] {
-            if best.seconds() > SECONDS_TO_TRY_OTHERS {
+            if seconds(&best.cases) > SECONDS_TO_TRY_OTHERS {
                 // With no limit, since a plan must be the same however long its caller would wait.
                 best = with(*order, f64::INFINITY)?
-                    .filter(|other| other.seconds() < best.seconds())
+                    .filter(|other| seconds(&other.cases) < seconds(&best.cases))
                     .unwrap_or(best);
             }
         }
@@ -106,20 +106,17 @@ impl Plan {
         let roots = questions.iter().flat_map(|question| [question.condition, question.outcome]);
         let deck = FreeCards::new(terms, roots, order);
         let mut compiler = Compiler::new(terms, &deck, &Effort::new(most_seconds, watch))?;
-        let (mut cases, mut spent) = (Cases::new(&deck), 0.0);
+        let (mut cases, mut spent) = (Vec::new(), 0.0);
         for (number, question) in questions.iter().enumerate() {
             watch.report(number as f64, questions.len() as f64)?;
             let effort = Effort::new(MAX_SECONDS_PER_QUESTION.min(most_seconds - spent), watch);
             let condition = compiler.function(question.condition, &effort)?;
-            cases.add(number, bins(&condition, question, &mut compiler, &effort)?, &effort)?;
+            let function = bins(&condition, question, &mut compiler, &effort)?;
+            cases::add(&mut cases, number, function, &deck, &effort)?;
             spent += effort.seconds();
         }
-        let cases = cases.split(&compiler.zero, watch)?;
+        let cases = cases::split(cases, &compiler, watch)?;
         Ok(Self { deck, cases })
-    }
-
-    fn seconds(&self) -> f64 {
-        search::seconds(&self.cases)
     }
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::case::Case;
-use super::cases::Cases;
+use super::cases::{self, seconds};
 use super::compile::Compiler;
 use super::deck::FreeCards;
 use super::effort::{Effort, Planned, attempt};
@@ -40,6 +40,7 @@ impl<'a> Search<'a> {
         let compiler = attempt(Compiler::new(terms, deck, &Effort::new(seconds_left, watch)))?;
         Ok(compiler.map(|compiler| Self { compiler, watch, seconds_left }))
     }
+
     /// Takes `required`, and then the clauses from the smallest up, as far as they can be counted in
     /// `goal` seconds of one core.
     pub(super) fn weaken(
@@ -98,12 +99,7 @@ impl<'a> Search<'a> {
 
 /// Plans the count of the deals in which one function is not 0, split into cases where that helps.
 fn cases_of(function: Function, compiler: &Compiler, effort: &Effort) -> Planned<Vec<Case>> {
-    let mut cases = Cases::new(compiler.deck);
-    cases.add(0, function, effort)?;
-    Ok(cases.split(&compiler.zero, effort.watch)?)
-}
-
-/// What counting these cases would take on the planner's imagined core.
-pub(super) fn seconds(cases: &[Case]) -> f64 {
-    cases.iter().map(|case| case.size.seconds()).sum()
+    let mut cases = Vec::new();
+    cases::add(&mut cases, 0, function, compiler.deck, effort)?;
+    Ok(cases::split(cases, compiler, effort.watch)?)
 }
