@@ -32,23 +32,19 @@ pub(super) struct Classes {
     pub(super) lengths: Vec<usize>,
 }
 
-/// An automaton without its outcomes.
-struct Draft {
-    suits: [Classes; 4],
-    halves: [Matrix; 2],
-    /// For each half and each number of cards, two kinds of holding that give each state.
-    examples: [Vec<Vec<[usize; 2]>>; 2],
-}
+/// For each state of the first half and of the second, two kinds of holding that give it.
+type Examples = (Vec<[usize; 2]>, Vec<[usize; 2]>);
 
-impl Draft {
+impl Automaton {
+    /// An automaton without its outcomes, and its examples for each number of cards in the first half.
     /// Holdings of one length are of one class if their keys are equal, and likewise halves.
-    fn new<C: Hash + Eq, S: Hash + Eq>(
+    fn draft<C: Hash + Eq, S: Hash + Eq>(
         deck: &FreeCards,
         room: usize,
         class_key: impl Fn(usize, usize) -> C,
         state_key: impl Fn(usize, [usize; 2]) -> S,
         effort: &Effort,
-    ) -> Planned<Self> {
+    ) -> Planned<(Self, Vec<Examples>)> {
         let suits = [0, 1, 2, 3].map(|place| {
             let piles = &deck.suits[place];
             let key = |&kind: &usize| (piles.length(kind), class_key(place, kind));
@@ -90,31 +86,18 @@ impl Draft {
                 .map(|()| (states, examples))
         };
         let ((first, firsts), (second, seconds)) = (half(0)?, half(1)?);
-        let sizes = firsts.iter().zip(seconds.iter().rev());
-        effort.spend(sizes.map(|(rows, columns)| rows.len() * columns.len()).sum())?;
-        let suits = suits.map(|(classes, _)| classes);
-        Ok(Self { suits, halves: [first, second], examples: [firsts, seconds] })
+        let examples = firsts.into_iter().zip(seconds.into_iter().rev()).collect_vec();
+        effort.spend(examples.iter().map(|(rows, columns)| rows.len() * columns.len()).sum())?;
+        let (suits, halves) = (suits.map(|(classes, _)| classes), [first, second]);
+        Ok((Self { suits, halves, outcomes: Vec::new(), outcome_count: 0 }, examples))
     }
 
-    /// For each number of cards in the first half, the examples of both halves.
-    fn sizes(&self) -> impl Iterator<Item = (&Vec<[usize; 2]>, &Vec<[usize; 2]>)> {
-        self.examples[0].iter().zip(self.examples[1].iter().rev())
-    }
-
-    fn finish(self, outcomes: Vec<Matrix>, outcome_count: usize) -> Automaton {
-        Automaton { suits: self.suits, halves: self.halves, outcomes, outcome_count }
-    }
-}
-
-impl Automaton {
     /// For a seat that nothing reads, so it has one outcome. `room` may be that of several seats together.
     pub(super) fn blind(deck: &FreeCards, room: usize, effort: &Effort) -> Planned<Self> {
-        let draft = Draft::new(deck, room, |_, _| (), |_, _| (), effort)?;
-        let blank = |(rows, columns): (&Vec<_>, &Vec<_>)| {
-            Matrix::from_fn(rows.len(), columns.len(), |_, _| 0)
-        };
-        let outcomes = draft.sizes().map(blank).collect();
-        Ok(draft.finish(outcomes, 1))
+        let (draft, examples) = Self::draft(deck, room, |_, _| (), |_, _| (), effort)?;
+        let blank =
+            |(rows, columns): &Examples| Matrix::from_fn(rows.len(), columns.len(), |_, _| 0);
+        Ok(Self { outcomes: examples.iter().map(blank).collect(), outcome_count: 1, ..draft })
     }
 
     /// Asks `value` of four kinds of holding. It must depend only on the halves' cards and `state_key`s, and
@@ -127,18 +110,18 @@ impl Automaton {
         value: impl Fn([usize; 4]) -> i32,
         effort: &Effort,
     ) -> Planned<(Self, Vec<i32>)> {
-        let draft = Draft::new(deck, room, class_key, state_key, effort)?;
+        let (draft, examples) = Self::draft(deck, room, class_key, state_key, effort)?;
         let mut values = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::default();
-        let table = |(rows, columns): (&Vec<[usize; 2]>, &Vec<[usize; 2]>)| {
+        let table = |(rows, columns): &Examples| {
             Matrix::from_fn(rows.len(), columns.len(), |row, column| {
                 let ([a, b], [c, d]) = (rows[row], columns[column]);
                 values.insert_full(value([a, b, c, d])).0 as u16
             })
         };
-        let outcomes = draft.sizes().map(table).collect();
+        let outcomes = examples.iter().map(table).collect();
         require(values.len() < Matrix::NONE.into())?;
         let same = (0..values.len() as u16).collect_vec();
-        Ok((draft.finish(outcomes, values.len()).merged(&same), values.into_iter().collect()))
+        Ok((Self { outcomes, ..draft }.merged(&same), values.into_iter().collect()))
     }
 
     /// An automaton that runs both, and the pair of their outcomes that each of its own stands for.
@@ -149,9 +132,9 @@ impl Automaton {
     ) -> Planned<(Self, Vec<[u16; 2]>)> {
         let class = |place: usize, kind: usize| both.map(|one| one.suits[place].of_kind[kind]);
         let state = |half, kinds| both.map(|one| one.state(half, kinds));
-        let draft = Draft::new(deck, both[0].room(), class, state, effort)?;
+        let (draft, examples) = Self::draft(deck, both[0].room(), class, state, effort)?;
         let mut pairs = Pairs::new(both.map(|one| one.outcome_count));
-        let table = |(cards, (rows, columns)): (usize, (&Vec<_>, &Vec<_>))| {
+        let table = |(cards, (rows, columns)): (usize, &Examples)| {
             let columns = columns.iter().map(|&kinds| state(1, kinds)).collect_vec();
             let mut cells = Vec::with_capacity(rows.len() * columns.len());
             for [a, b] in rows.iter().map(|&kinds| state(0, kinds)) {
@@ -163,9 +146,9 @@ impl Automaton {
             }
             Matrix::new(rows.len(), columns.len(), cells)
         };
-        let outcomes = draft.sizes().enumerate().map(table).collect();
+        let outcomes = examples.iter().enumerate().map(table).collect();
         let pairs = pairs.finish()?;
-        Ok((draft.finish(outcomes, pairs.len()), pairs))
+        Ok((Self { outcomes, outcome_count: pairs.len(), ..draft }, pairs))
     }
 
     /// The smallest automaton that gives each outcome its new number. Those have no gaps.
