@@ -10,4 +10,4 @@ mod term;
 
 pub(super) use lowering::{Inputs, lower};
 pub(super) use questions::{Asked, Credit, Question};
-pub(super) use term::{Id, Seating, SumEvaluator, Term, Terms};
+pub(super) use term::{Id, Reads, Seating, SumEvaluator, Term, Terms};

@@ -104,12 +104,13 @@ impl Automaton {
     /// those only on the holdings' lengths and `class_key`s. Returns the value of each outcome too.
     pub(super) fn tabulate<S: Hash + Eq>(
         deck: &FreeCards,
-        room: usize,
+        seat: usize,
         class_key: impl Fn(usize, usize) -> i32,
         state_key: impl Fn(usize, [usize; 2]) -> S,
         value: impl Fn([usize; 4]) -> i32,
         effort: &Effort,
     ) -> Planned<(Self, Vec<i32>)> {
+        let room = deck.predeal.room()[seat] as usize;
         let (draft, examples) = Self::draft(deck, room, class_key, state_key, effort)?;
         let mut values = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::default();
         let table = |(rows, columns): &Examples| {

@@ -1,6 +1,6 @@
 //! Turns terms into functions of a deal, from the leaves up.
 
-use std::{collections::BTreeMap, hash::Hash, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -10,7 +10,7 @@ use super::deck::FreeCards;
 use super::effort::{Effort, Planned, require};
 use super::function::Function;
 use crate::bridge::cards::{Lengths, Shapes};
-use crate::bridge::terms::{Id, Term, Terms};
+use crate::bridge::terms::{Id, Reads, Term, Terms};
 use crate::engine::frozen::seats_v1::MAX_KEPT_CELLS;
 
 /// More at once could take too much memory between them.
@@ -22,14 +22,6 @@ pub(super) struct Compiler<'a> {
     pub(super) zero: Function,
     known: BTreeMap<Id, Function>,
     kept_cells: usize,
-}
-
-/// An operand of a sum, an `and` or an `or`.
-struct Part {
-    /// A bit for each seat that it reads.
-    seats: u32,
-    reads_cards: bool,
-    function: Planned<Function>,
 }
 
 impl<'a> Compiler<'a> {
@@ -75,7 +67,8 @@ impl<'a> Compiler<'a> {
 
     fn make(&self, id: Id, effort: &Effort) -> Planned<Function> {
         let of = |id: Id| &self.known[&id];
-        let each = |ids: &[Id]| ids.iter().map(|&id| self.part(id, Ok(of(id).clone()))).collect();
+        let part = |&id: &Id| (self.terms.reads(id), Ok(of(id).clone()));
+        let each = |ids: &[Id]| ids.iter().map(part).collect();
         if self.terms.holding_read(id).is_some() {
             return self.of_holdings(&[(1, id)], effort);
         }
@@ -122,33 +115,27 @@ impl<'a> Compiler<'a> {
                     self.known[&id].map(|value| value.wrapping_mul(times as i32), effort)
                 }
             };
-            self.part(parts[0].1, function)
+            (self.terms.reads(parts[0].1), function)
         };
         let together = parts.chunk_by(|a, b| reader(a).is_some() && reader(a) == reader(b));
         self.fold(together.map(add).collect(), i32::wrapping_add, effort)
-    }
-
-    fn part(&self, id: Id, function: Planned<Function>) -> Part {
-        let reads = self.terms.reads(id);
-        Part { seats: reads.seats.into(), reads_cards: reads.cards, function }
     }
 
     /// Folds first the parts of each seat, and among those first the shapes, since they are small and
     /// often settle the rest.
     fn fold(
         &self,
-        mut parts: Vec<Part>,
+        mut parts: Vec<(Reads, Planned<Function>)>,
         operation: fn(i32, i32) -> i32,
         effort: &Effort,
     ) -> Planned<Function> {
-        parts.sort_by_key(|part| (part.seats.count_ones(), part.seats, part.reads_cards));
+        parts.sort_by_key(|(reads, _)| (reads.seats.count_ones(), reads.seats, reads.cards));
         let join = |a: Planned<Function>, b: Planned<Function>| {
             a?.combine(&b?, operation, self.deck, effort)
         };
-        let groups = parts.into_iter().chunk_by(|part| part.seats);
-        let of_seats = groups
-            .into_iter()
-            .filter_map(|(_, parts)| parts.map(|part| part.function).reduce(join));
+        let groups = parts.into_iter().chunk_by(|(reads, _)| reads.seats);
+        let of_seats =
+            groups.into_iter().filter_map(|(_, parts)| parts.map(|(_, part)| part).reduce(join));
         of_seats.reduce(join).expect("a term with no parts is a constant")
     }
 
@@ -171,7 +158,10 @@ impl<'a> Compiler<'a> {
         let of_half =
             |half: usize, [a, b]: [usize; 2]| sums[2 * half][a].wrapping_add(sums[2 * half + 1][b]);
         let value = |[a, b, c, d]: [usize; 4]| of_half(0, [a, b]).wrapping_add(of_half(1, [c, d]));
-        self.tabulate(reader, |place, kind| sums[place][kind], of_half, value, effort)
+        let of_kind = |place: usize, kind: usize| sums[place][kind];
+        let (automaton, values) =
+            Automaton::tabulate(self.deck, reader, of_kind, of_half, value, effort)?;
+        Ok(self.zero.of_seat(reader, Arc::new(automaton), values))
     }
 
     fn of_shape(&self, seat: usize, shapes: &Shapes, effort: &Effort) -> Planned<Function> {
@@ -183,20 +173,8 @@ impl<'a> Compiler<'a> {
             }
             shapes.contains(shape).into()
         };
-        self.tabulate(seat, |_, _| 0, |_, kinds| kinds, has_shape, effort)
-    }
-
-    fn tabulate<S: Hash + Eq>(
-        &self,
-        seat: usize,
-        class_key: impl Fn(usize, usize) -> i32,
-        state_key: impl Fn(usize, [usize; 2]) -> S,
-        value: impl Fn([usize; 4]) -> i32,
-        effort: &Effort,
-    ) -> Planned<Function> {
-        let room = self.zero.seats[seat].room();
         let (automaton, values) =
-            Automaton::tabulate(self.deck, room, class_key, state_key, value, effort)?;
+            Automaton::tabulate(self.deck, seat, |_, _| 0, |_, kinds| kinds, has_shape, effort)?;
         Ok(self.zero.of_seat(seat, Arc::new(automaton), values))
     }
 }
