@@ -6,13 +6,14 @@
 //! and are added once for each pair of vectors. That leaves one lookup and one multiply-add for each
 //! pair of classes.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, iter::zip};
 
 use itertools::{Itertools, iproduct};
 
 use super::classes::{Classes, Vectors, View, number_of};
 use super::lengths::LengthReader;
 use super::lower::{Pairing, Quantity};
+use super::packing::Packed;
 use crate::bridge::cards::Deal;
 use crate::bridge::exact::refusal::{too_large, within};
 use crate::bridge::terms::Terms;
@@ -94,10 +95,10 @@ impl Draft {
         Ok(Self { suits, vectors: [cards, lengths], sums, pairs })
     }
 
-    /// Drops what packing has ruled out. `numbers` gives each vector's new number, or `None` if it is
-    /// ruled out; `cards` is how many vectors of cards are left.
-    pub(super) fn finish(self, numbers: &[Vec<Option<u32>>; 2], cards: usize) -> Half {
+    /// Drops what packing has ruled out.
+    pub(super) fn finish(self, Packed { numbers, words }: Packed) -> Half {
         let Self { mut suits, sums, pairs, .. } = self;
+        let cards = words[0].len();
         let ruled_out = cards as u32;
         let sums =
             sums.into_iter().map(|sum| numbers[0][sum as usize].unwrap_or(ruled_out)).collect_vec();
@@ -131,7 +132,7 @@ impl Draft {
             .collect();
         let ways = suits[0].groups.iter().flat_map(|group| &group.classes).map(|&(_, ways)| ways);
         let is_light = ways.sum::<u128>() <= u32::MAX.into();
-        Half { suits, sums, is_light, cards, keys }
+        Half { suits, sums, is_light, cards, words, keys }
     }
 }
 
@@ -157,6 +158,8 @@ pub(super) struct Half {
     is_light: bool,
     /// How many vectors of cards there are. In `sums`, this number marks a pair that is ruled out.
     pub(super) cards: usize,
+    /// The packed fields of each vector of cards, and of each of lengths.
+    words: [Vec<Box<[u32]>>; 2],
     pub(super) keys: BTreeMap<Counts, Vec<Key>>,
 }
 
@@ -173,6 +176,10 @@ impl Half {
             self.add_one_by_one(key, &mut weights);
         }
         (0..).zip(weights).take(self.cards).filter(|&(_, ways)| ways > 0).collect()
+    }
+
+    pub(super) fn fields(&self, [cards, lengths]: [u32; 2]) -> impl Iterator<Item = u32> {
+        zip(&self.words[0][cards as usize], &self.words[1][lengths as usize]).map(|(a, b)| a + b)
     }
 
     /// The time to list a key's classes by the quicker way, in tries of one pair.
@@ -234,6 +241,7 @@ impl Half {
             .flat_map(|suit| &suit.groups)
             .map(|group| 64 + 32 * group.classes.capacity());
         let keys = self.keys.values().flatten().map(|key| 64 + 4 * key.groups.capacity());
-        4 * self.sums.len() + classes.sum::<usize>() + keys.sum::<usize>()
+        let vectors = self.words.iter().flatten().map(|words| 48 + 4 * words.len());
+        4 * self.sums.len() + classes.chain(keys).chain(vectors).sum::<usize>()
     }
 }

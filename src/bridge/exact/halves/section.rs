@@ -29,7 +29,7 @@ pub(super) struct HalfDeals {
     kernel: Kernel,
     /// The held half and the streamed one. The unread cards are dealt with the first, so the second is
     /// only 26 cards, whose weights sum to at most 4^26. That is within what the kernel can add up.
-    sides: [Side; 2],
+    sides: [Half; 2],
     room: Counts,
     lead: Option<Lead>,
     /// For each word of fields, the bits that the outcome depends on.
@@ -37,12 +37,6 @@ pub(super) struct HalfDeals {
     seatings: u128,
     credits: Vec<Credit>,
     pub(super) cost: Cost,
-}
-
-struct Side {
-    half: Half,
-    /// The packed fields of each vector of cards, and of each of lengths.
-    words: [Vec<Box<[u32]>>; 2],
 }
 
 struct Entry {
@@ -93,14 +87,10 @@ impl HalfDeals {
         else {
             return Ok(None);
         };
-        let sides = [(held, first), (streamed, second)].map(|(draft, packed)| Side {
-            half: draft.finish(&packed.numbers, packed.words[0].len()),
-            words: packed.words,
-        });
         let mut section = Self {
             outcome_bits: program.outcome_bits(),
             kernel: Kernel::Question(program),
-            sides,
+            sides: [held.finish(first), streamed.finish(second)],
             room: view.room,
             lead,
             seatings: view.seatings,
@@ -121,40 +111,34 @@ impl HalfDeals {
     fn keys(&self, counts: &[u32]) -> [&[Key]; 2] {
         let held: Counts = std::array::from_fn(|party| counts[party] as u8);
         let streamed = std::array::from_fn(|party| self.room[party] - held[party]);
-        [(0, held), (1, streamed)].map(|(side, counts)| {
-            self.sides[side].half.keys.get(&counts).map_or(&[][..], Vec::as_slice)
-        })
+        [(0, held), (1, streamed)]
+            .map(|(side, counts)| self.sides[side].keys.get(&counts).map_or(&[][..], Vec::as_slice))
     }
 
     fn expected_cost(&self) -> Cost {
         let mut cost = Cost { ops: self.program().ops.len() as f64, ..Cost::default() };
-        for counts in self.sides[0].half.keys.keys() {
+        for counts in self.sides[0].keys.keys() {
             let keys = self.keys(&counts.map(u32::from));
             let [rows, columns] = keys.map(ranks);
             cost.joins += 1.0;
             cost.layouts += (rows * columns) as f64 * self.lead.map_or(1.0, |lead| lead.kept);
             for ((keys, side), other) in keys.into_iter().zip(&self.sides).zip([columns, rows]) {
                 let once = |key: &Key| {
-                    2e-9 * (side.half.effort(key) as f64 + side.half.cards as f64)
-                        + 5e-8 * key.ranks as f64
+                    2e-9 * (side.effort(key) as f64 + side.cards as f64) + 5e-8 * key.ranks as f64
                 };
                 cost.shared_seconds += keys.iter().map(once).sum::<f64>()
                     * other.div_ceil(self.tiling().side.into()) as f64;
             }
         }
         cost.steps = cost.layouts * self.kernel.steps() as f64;
-        let vectors = |side: &Side| {
-            side.words.iter().flatten().map(|words| 48 + 4 * words.len()).sum::<usize>()
-        };
-        cost.bytes =
-            self.sides.iter().map(|side| side.half.bytes() + vectors(side)).sum::<usize>() as f64;
+        cost.bytes = self.sides.iter().map(Half::bytes).sum::<usize>() as f64;
         cost
     }
 
     /// The classes with these ranks. A key's classes are spread evenly over the ranks that it takes.
     fn entries(
         &self,
-        side: &Side,
+        side: &Half,
         keys: &[Key],
         ranks: &Ranks,
         watch: &Watch,
@@ -167,7 +151,7 @@ impl HalfDeals {
             start += taken;
             if from < to {
                 watch.check()?;
-                let classes = side.half.classes(key);
+                let classes = side.classes(key);
                 let [from, to] =
                     [from, to].map(|rank| (rank * classes.len() as u128 / taken) as usize);
                 entries.extend(classes[from..to].iter().map(|&(cards, weight)| {
@@ -192,15 +176,6 @@ impl HalfDeals {
     }
 }
 
-impl Side {
-    fn fields(&self, [cards, lengths]: [u32; 2]) -> impl Iterator<Item = u32> {
-        self.words[0][cards as usize]
-            .iter()
-            .zip(&self.words[1][lengths as usize])
-            .map(|(a, b)| a + b)
-    }
-}
-
 fn ranks(keys: &[Key]) -> u128 {
     keys.iter().map(|key| u128::from(key.ranks)).sum()
 }
@@ -211,13 +186,12 @@ impl ListJoins for HalfDeals {
     }
 
     fn first_join(&self) -> Option<JoinKey> {
-        self.sides[0].half.keys.keys().next().map(|counts| counts.map(u32::from)[..].into())
+        self.sides[0].keys.keys().next().map(|counts| counts.map(u32::from)[..].into())
     }
 
     fn next_join(&self, join: &mut JoinKey) -> bool {
         let counts: Counts = std::array::from_fn(|party| join[party] as u8);
-        let next =
-            self.sides[0].half.keys.range((Bound::Excluded(counts), Bound::Unbounded)).next();
+        let next = self.sides[0].keys.range((Bound::Excluded(counts), Bound::Unbounded)).next();
         next.inspect(|(counts, _)| join.copy_from_slice(&counts.map(u32::from))).is_some()
     }
 
