@@ -33,6 +33,11 @@ pub(crate) fn holding(hand: u64, suit: usize) -> Holding {
 /// What each rank is worth, from the ace.
 pub(crate) type Values = [i64; CARDS];
 
+/// 1 or 0 for each rank from the ace.
+pub(crate) fn held<const RANKS: usize>(holding: Holding) -> [i64; RANKS] {
+    std::array::from_fn(|rank| (holding >> rank & 1).into())
+}
+
 pub(crate) fn ranks(mut holding: Holding) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let rank = (holding != 0).then(|| holding.trailing_zeros() as usize);

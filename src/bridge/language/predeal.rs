@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::bridge::cards::{CARDS, Deal, Hands, Holding, WHOLE_SUIT, cards_of, lengths};
+use crate::bridge::cards::{CARDS, Deal, Hands, Holding, WHOLE_SUIT, cards_of};
 use crate::math::Compositions;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -30,8 +30,7 @@ impl Predeal {
 
     /// How many more cards each seat gets.
     pub(crate) fn room(&self) -> [u32; 4] {
-        let held = |seat| lengths(&self.cards, seat).into_iter().map(u32::from).sum::<u32>();
-        std::array::from_fn(|seat| CARDS as u32 - held(seat))
+        self.hands().map(|hand| CARDS as u32 - hand.count_ones())
     }
 
     /// The deals that have these cards, whatever their lengths.

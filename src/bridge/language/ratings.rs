@@ -5,7 +5,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::bridge::cards::Holding;
+use crate::bridge::cards::{Holding, held};
 use crate::math::expression::Interval;
 
 /// Part of a row of the table of functions. It equals only itself.
@@ -30,11 +30,6 @@ impl Hash for Rating {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.bounds.hash(state);
     }
-}
-
-/// 1 or 0 for each rank from the ace.
-fn held<const RANKS: usize>(holding: Holding) -> [i64; RANKS] {
-    std::array::from_fn(|rank| (holding >> rank & 1).into())
 }
 
 /// How many it has of so many of the highest ranks.

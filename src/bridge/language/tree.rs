@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use super::functions::{Need, Scale};
 use super::predeal::Predeal;
 use super::ratings::Rating;
-use crate::bridge::cards::{CARDS, Shapes, Values};
+use crate::bridge::cards::{CARDS, Shapes, Values, held};
 use crate::math::expression::{Interval, Operator};
 
 /// The place of a node in [`Tree::nodes`]. Operands come before what uses them.
@@ -186,7 +186,7 @@ impl Tree {
     pub(crate) fn values(&self, scale: Scale) -> Values {
         match scale {
             Scale::Length => [1; CARDS],
-            Scale::Rank(rank) => std::array::from_fn(|other| (other == rank).into()),
+            Scale::Rank(rank) => held(1 << rank),
             Scale::Controls => from_the_ace(&[2, 1]),
             Scale::Hcp => self.hcp,
             Scale::Alternate(number) => self.alternates[number],

@@ -201,8 +201,7 @@ impl Sampler {
 
     /// The most deals to shuffle in a round.
     fn most_tries(&self) -> u64 {
-        (MAX_KEPT * (self.tried / (self.kept + 1)).clamp(1, MAX_SHUFFLED / MAX_KEPT))
-            .min(MAX_SHUFFLED)
+        MAX_KEPT * (self.tried / (self.kept + 1)).clamp(1, MAX_SHUFFLED / MAX_KEPT)
     }
 
     /// Takes so many deals from the source, and returns those that pass the sieve.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::term::{Id, Seating, Term, Terms};
-use crate::bridge::cards::CARDS;
+use crate::bridge::cards::{CARDS, held};
 use crate::bridge::language::{Action, Measure, Node, NodeId, Tree, axis_bins};
 use crate::engine::frozen::questions_v1::MAX_BINS;
 use crate::math::expression::{Interval, Operator};
@@ -176,12 +176,8 @@ impl QuestionMaker {
             for (seat, fixed) in lengths.into_iter().enumerate() {
                 let barred = self.terms.predeal.barred[suit][seat];
                 if barred != 0 {
-                    let held = self.terms.points(
-                        suit,
-                        seat,
-                        std::array::from_fn(|rank| (barred >> rank & 1).into()),
-                    );
-                    tests.push(self.terms.not(held));
+                    let count = self.terms.points(suit, seat, held(barred));
+                    tests.push(self.terms.not(count));
                 }
                 let length = self.terms.points(suit, seat, [1; CARDS]);
                 tests.extend(

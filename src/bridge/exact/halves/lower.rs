@@ -45,10 +45,8 @@ pub(super) fn lower(terms: &Terms, question: &Question) -> Lowered {
         };
         Lowered { pairing, quantities: Vec::from_iter(inputs.known), program }
     };
-    let [first, rest @ ..] = PAIRINGS.map(with);
-    rest.into_iter().fold(first, |best, other| {
-        if other.program.ops.len() < best.program.ops.len() { other } else { best }
-    })
+    let all = PAIRINGS.into_iter().map(with);
+    all.min_by_key(|lowered| lowered.program.ops.len()).expect("there are three pairings")
 }
 
 struct Quantities<'a> {

@@ -51,13 +51,10 @@ pub(crate) fn prepare<'a>(tree: &Tree, most_seconds: f64, watch: &Watch) -> Resu
         }
         Ok(section)
     };
-    let sections: Vec<_> = questions.into_par_iter().map(prepare).collect::<Result<_>>()?;
-    let cost = sections.iter().flatten().map(|section| section.cost.clone()).sum();
+    let sections = questions.into_par_iter().map(prepare).filter_map(Result::transpose);
+    let sections: Vec<HalfDeals> = sections.collect::<Result<_>>()?;
+    let cost = sections.iter().map(|section| section.cost.clone()).sum();
     Ok(CostedWork::planned(cost, |_| {
-        Ok(sections
-            .into_iter()
-            .flatten()
-            .map(|section| Section::Lists(Box::new(section)))
-            .collect())
+        Ok(sections.into_iter().map(|section| Section::Lists(Box::new(section))).collect())
     }))
 }

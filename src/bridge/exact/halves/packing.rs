@@ -196,9 +196,8 @@ fn lead(program: &Program, left: &[Interval], right: &[Interval]) -> Option<Lead
         let values =
             (total.high - total.low < MAX_LEAD_VALUES).then_some(total.low..=total.high)?;
         let allowed = Interval::around(values.filter(may_hold))?;
-        let pairs = [left, right].map(|half| half[quantity].low..=half[quantity].high);
-        let sums =
-            pairs.into_iter().multi_cartesian_product().map(|pair| pair[0] + pair[1]).collect_vec();
+        let [own, other] = [left, right].map(|half| half[quantity].low..=half[quantity].high);
+        let sums = own.cartesian_product(other).map(|(a, b)| a + b).collect_vec();
         let kept =
             sums.iter().filter(|&&sum| allowed.contains(sum)).count() as f64 / sums.len() as f64;
         Some(Lead { field, totals: allowed + Interval::point(-total.low), kept })

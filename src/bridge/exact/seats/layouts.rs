@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::deck::{Piles, top};
 use super::party::Party;
 use crate::bridge::cards::Holding;
+use crate::bridge::language::ways;
 use crate::engine::kernel::seats::{Counts, Layout, Suit, shares};
 use crate::math::{Matrix, rough_binomial};
 use crate::watch::{Stopped, Watch};
@@ -136,14 +137,12 @@ impl<'a> SuitLayouts<'a> {
 pub(super) type Dealt = ([Holding; 4], u32);
 
 fn share(mut pile: Holding, split: Counts) -> Dealt {
-    let mut ways = 1;
     let holdings = split.map(|cards| {
-        ways *= num_integer::binomial(pile.count_ones(), cards.into());
         let holding = top(pile, cards.into());
         pile ^= holding;
         holding
     });
-    (holdings, ways)
+    (holdings, ways(&split.map(u32::from)) as u32)
 }
 
 fn deal(
