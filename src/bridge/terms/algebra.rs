@@ -35,20 +35,17 @@ impl Terms {
     }
 
     pub(crate) fn binary(&mut self, operator: Operator, a: Id, b: Id) -> Id {
+        let up_to = |high| Interval::new(Interval::INT.low, high);
         let known = |id| self.bounds(id).only_value();
         let rearranged = match (operator, known(a), known(b)) {
             (Operator::And, ..) => Some(self.all(&[a, b])),
-            (Operator::Or, ..) => Some(self.any(&[a, b])),
+            (Operator::Or, ..) => Some(self.connect(&[a, b], Term::Any)),
             (Operator::Add, ..) => self.sum(&[(1, a), (1, b)]),
             (Operator::Subtract, ..) => self.sum(&[(1, a), (-1, b)]),
             (Operator::Multiply, Some(times), _) => self.sum(&[(times, b)]),
             (Operator::Multiply, _, Some(times)) => self.sum(&[(times, a)]),
-            (Operator::Less, ..) => {
-                self.difference_within(a, b, Interval::new(Interval::INT.low, -1))
-            }
-            (Operator::LessOrEqual, ..) => {
-                self.difference_within(a, b, Interval::new(Interval::INT.low, 0))
-            }
+            (Operator::Less, ..) => self.difference_within(a, b, up_to(-1)),
+            (Operator::LessOrEqual, ..) => self.difference_within(a, b, up_to(0)),
             (Operator::Equal, ..) => self.difference_within(a, b, Interval::ZERO),
             _ => None,
         };
@@ -187,10 +184,6 @@ impl Terms {
 
     pub(crate) fn all(&mut self, ids: &[Id]) -> Id {
         self.connect(ids, Term::All)
-    }
-
-    fn any(&mut self, ids: &[Id]) -> Id {
-        self.connect(ids, Term::Any)
     }
 
     /// Flattens the tests, and makes one shape of those that read only one seat's lengths.

@@ -53,18 +53,9 @@ pub(crate) fn of(tree: &Tree, seating: Seating, watch: &Watch) -> Result<Asked, 
     let mut terms = Terms::new(tree.predeal.clone(), seating);
     let zero = terms.constant(0);
     let nodes = vec![zero; tree.nodes.len()];
-    let mut maker =
+    let maker =
         QuestionMaker { terms, zero, values: nodes.clone(), faults: nodes, asked: IndexMap::new() };
-    let (allowed, faults) = maker.ask_everything(tree, watch)?;
-    let question =
-        |((condition, outcome, bins), credits)| Question { condition, outcome, bins, credits };
-    Ok(Asked {
-        terms: maker.terms,
-        questions: maker.asked.into_iter().map(question).collect(),
-        values: maker.values,
-        allowed,
-        faults,
-    })
+    maker.ask_everything(tree, watch)
 }
 
 struct QuestionMaker {
@@ -78,8 +69,7 @@ struct QuestionMaker {
 }
 
 impl QuestionMaker {
-    /// Returns what [`Asked`] has under `allowed` and `faults`.
-    fn ask_everything(&mut self, tree: &Tree, watch: &Watch) -> Result<(Id, [Id; 2]), Stopped> {
+    fn ask_everything(mut self, tree: &Tree, watch: &Watch) -> Result<Asked, Stopped> {
         let sums = tree.sums();
         for id in tree.live() {
             watch.check()?;
@@ -116,7 +106,11 @@ impl QuestionMaker {
                 }
             }
         }
-        Ok((allowed, [self.faults[tree.condition], fault]))
+        let question =
+            |((condition, outcome, bins), credits)| Question { condition, outcome, bins, credits };
+        let questions = self.asked.into_iter().map(question).collect();
+        let faults = [self.faults[tree.condition], fault];
+        Ok(Asked { terms: self.terms, questions, values: self.values, allowed, faults })
     }
 
     fn value(&mut self, tree: &Tree, id: NodeId) -> Id {
