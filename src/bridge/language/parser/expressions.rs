@@ -12,22 +12,30 @@ use crate::text::excerpt;
 /// Brackets, `not`s and branches within one another.
 const MAX_NESTING: usize = 200;
 
-/// The binary operators, loosest first.
-const LEVELS: [&[&str]; 6] = [
-    &["or", "||"],
-    &["and", "&&"],
-    &["==", "!="],
-    &["<", "<=", ">", ">="],
-    &["+", "-"],
-    &["*", "/", "%"],
-];
 const AND: usize = 1;
 const EQUALITY: usize = 2;
 const ORDER: usize = 3;
 
+/// A binary operator, with its level from the loosest.
+fn operator_named(sign: &str) -> Option<(usize, Operator)> {
+    Some(match sign {
+        "or" | "||" => (0, Operator::Or),
+        "and" | "&&" => (AND, Operator::And),
+        "==" | "!=" => (EQUALITY, Operator::Equal),
+        "<" | ">" => (ORDER, Operator::Less),
+        "<=" | ">=" => (ORDER, Operator::LessOrEqual),
+        "+" => (4, Operator::Add),
+        "-" => (4, Operator::Subtract),
+        "*" => (5, Operator::Multiply),
+        "/" => (5, Operator::Divide),
+        "%" => (5, Operator::Remainder),
+        _ => return None,
+    })
+}
+
 /// Whether a word can stand only between two operands.
 pub(super) fn only_joins(word: &str) -> bool {
-    word != "-" && LEVELS.iter().any(|level| level.contains(&word))
+    word != "-" && operator_named(word).is_some()
 }
 
 impl Parser<'_> {
@@ -67,13 +75,15 @@ impl Parser<'_> {
         let start = self.tokens.place();
         let mut left = self.unary()?;
         let mut previous = None;
-        while let Some(level) =
-            (loosest..LEVELS.len()).find(|&level| LEVELS[level].contains(&self.tokens.peek()))
+        while let Some((level, operator)) = operator_named(self.tokens.peek())
+            && level >= loosest
         {
             let (before, place, sign) =
                 (start..self.tokens.end_of_previous(), self.tokens.place(), self.tokens.take());
             let (after, right) = (self.tokens.place(), self.binary(level + 1)?);
-            left = self.combine(place, sign, left, right);
+            let (a, b) = if sign.starts_with('>') { (right, left) } else { (left, right) };
+            let node = self.add(place, Node::Binary(operator, a, b));
+            left = if sign == "!=" { self.add(place, Node::Not(node)) } else { node };
             if level == AND {
                 self.tree.conjuncts.insert(left, [before, after..self.tokens.end_of_previous()]);
             }
@@ -97,25 +107,6 @@ impl Parser<'_> {
             previous = Some(level);
         }
         Ok(left)
-    }
-
-    fn combine(&mut self, place: usize, sign: &str, a: NodeId, b: NodeId) -> NodeId {
-        let (operator, a, b) = match sign {
-            "or" | "||" => (Operator::Or, a, b),
-            "and" | "&&" => (Operator::And, a, b),
-            "==" | "!=" => (Operator::Equal, a, b),
-            "<" => (Operator::Less, a, b),
-            ">" => (Operator::Less, b, a),
-            "<=" => (Operator::LessOrEqual, a, b),
-            ">=" => (Operator::LessOrEqual, b, a),
-            "+" => (Operator::Add, a, b),
-            "-" => (Operator::Subtract, a, b),
-            "*" => (Operator::Multiply, a, b),
-            "/" => (Operator::Divide, a, b),
-            _ => (Operator::Remainder, a, b),
-        };
-        let node = self.add(place, Node::Binary(operator, a, b));
-        if sign == "!=" { self.add(place, Node::Not(node)) } else { node }
     }
 
     fn unary(&mut self) -> Result<NodeId> {

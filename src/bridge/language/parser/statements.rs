@@ -49,31 +49,28 @@ pub(crate) fn parse(source: &str, keeps_statistics: bool) -> Result<Parsed> {
 }
 
 fn finish(parser: Parser) -> Result<Parsed> {
-    let source = parser.tokens.source;
-    let Parser {
-        tokens, tree, warnings, ignored, last_predeal, board_settings, print_action, ..
-    } = parser;
+    let (source, tree) = (parser.tokens.source, parser.tree);
     if tree.predeal.deals() == 0 {
         let cause = "the predeal is impossible: no deal has all its cards, lengths and small cards";
-        return Err(tokens.error(last_predeal, cause));
+        return Err(parser.tokens.error(parser.last_predeal, cause));
     }
     let live = tree.live();
-    checks::check(&tree, &live, &tokens)?;
+    checks::check(&tree, &live, &parser.tokens)?;
     let matters =
         |warning: &Warning| warning.about.is_none_or(|node| live.binary_search(&node).is_ok());
     let both_forms = |Warning { place, text, .. }| {
         (format!("{}: {text}", locate(source, place)), (span_at(source, place), text))
     };
     let (warnings, marked_warnings) =
-        warnings.into_iter().filter(matters).take(20).map(both_forms).unzip();
+        parser.warnings.into_iter().filter(matters).take(20).map(both_forms).unzip();
     Ok(Parsed {
         source: source.to_owned(),
         warnings,
         marked_warnings,
-        ignored: ignored.into_iter().map_into().collect(),
+        ignored: parser.ignored.into_iter().map_into().collect(),
         tree,
-        board_settings,
-        print_action: print_action.map(str::to_owned),
+        board_settings: parser.board_settings,
+        print_action: parser.print_action.map(str::to_owned),
     })
 }
 
