@@ -29,18 +29,14 @@ impl Board {
             let hands = row.map(|seat| {
                 seat.filter(|seat| seats.contains(seat)).map(|seat| self.deal.holdings(seat))
             });
-            for (suit, sign) in ['♠', '♥', '♦', '♣']
-                .into_iter()
-                .enumerate()
-                .filter(|_| hands.iter().any(Option::is_some))
-            {
-                let cell = |hand: &Option<[String; 4]>| match hand
-                    .as_ref()
-                    .map(|holdings| &holdings[suit][..])
-                {
+            if hands.iter().all(Option::is_none) {
+                continue;
+            }
+            for (suit, sign) in "♠♥♦♣".chars().enumerate() {
+                let cell = |hand: &Option<[String; 4]>| match hand {
                     None => String::new(),
-                    Some("") => format!("{sign} -"),
-                    Some(holding) => format!("{sign} {holding}"),
+                    Some(holdings) if holdings[suit].is_empty() => format!("{sign} -"),
+                    Some(holdings) => format!("{sign} {}", holdings[suit]),
                 };
                 let [west, middle, east] = hands.each_ref().map(cell);
                 text += format!("{west:COLUMN$}{middle:COLUMN$}{east}").trim_end();

@@ -31,18 +31,14 @@ pub(super) fn add(
         list(["action", "actions"], actions.iter().map(action).collect(), source),
     ];
     let (parts, time) = (parts.into_iter().flatten().join(", and "), duration(seconds.max(0.1)));
-    let advice = match (clauses.len(), actions.len()) {
+    let (blame, them) = match (clauses.len(), actions.len()) {
         (0, 0) => return refusal.with_first_mend(Mend::UseMethod(Method::SEATS.name)),
-        (0, 1) => format!(
-            "The condition can be counted, but not {parts}. Without that, the rest would take about {time} on one core."
-        ),
-        (0, _) => format!(
-            "The condition can be counted, but not {parts}. Without those, the rest would take about {time} on one core."
-        ),
-        _ => format!(
-            "Most of the cost lies in {parts}. Without that, the rest would take about {time} on one core."
-        ),
+        (0, 1) => ("The condition can be counted, but not", "that"),
+        (0, _) => ("The condition can be counted, but not", "those"),
+        _ => ("Most of the cost lies in", "that"),
     };
+    let advice =
+        format!("{blame} {parts}. Without {them}, the rest would take about {time} on one core.");
     refusal.reworded(|cause| format!("{}. {advice}", cause.trim_end_matches('.')))
 }
 
@@ -52,11 +48,7 @@ fn list([one, several]: [&str; 2], parts: Vec<(usize, String)>, source: &str) ->
         ..MOST_QUOTED => format!("`{}` ({})", excerpt(text), locate(source, *place)),
         _ => format!("that at {}", locate(source, *place)),
     };
-    let more = parts
-        .len()
-        .checked_sub(MOST_NAMED)
-        .filter(|&more| more > 0)
-        .map(|more| format!("{more} more"));
+    let more = (parts.len() > MOST_NAMED).then(|| format!("{} more", parts.len() - MOST_NAMED));
     let names = parts.iter().take(MOST_NAMED).enumerate().map(name).chain(more).join(", ");
     (!parts.is_empty())
         .then(|| format!("the {} {names}", if parts.len() == 1 { one } else { several }))
