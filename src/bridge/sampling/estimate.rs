@@ -33,12 +33,13 @@ impl EstimatedOdds {
             tree.actions.iter().map(|action| terms.bounds(values[action.nodes()[0]])),
         );
 
-        let mut totals = SampleTotals::new(tree);
-        let drawn_from =
-            sampler.sample(samples, watch, |deals| totals.add(tree, &compiled, deals))?;
-        let SampleTotals { matches, actions } = totals;
+        let (mut matches, mut totals) = (0, SampleTotals::new(tree));
+        let drawn_from = sampler.sample(samples, watch, |deals| {
+            matches += deals.len() as u64;
+            totals.add(tree, &compiled, deals);
+        })?;
         let (mut averages, mut frequencies) = (Vec::new(), Vec::new());
-        for ((action, (moments, bins)), bounds) in tree.actions.iter().zip(actions).zip(bounds) {
+        for ((action, (moments, bins)), bounds) in tree.actions.iter().zip(totals.0).zip(bounds) {
             match action {
                 Action::Average { label, of } => averages.push(EstimatedAverage {
                     label: label.clone(),
@@ -72,24 +73,12 @@ impl EstimatedOdds {
     }
 }
 
-/// What the actions of a script come to in a sample.
-struct SampleTotals {
-    /// The deals that met the condition.
-    matches: u64,
-    /// For each action. Only an average has moments, and only a frequency has bins.
-    actions: Vec<(Moments, Vec<u64>)>,
-}
+/// What each action comes to in a sample. Only an average has moments, and only a frequency has bins.
+struct SampleTotals(Vec<(Moments, Vec<u64>)>);
 
 impl SampleTotals {
     fn new(tree: &Tree) -> Self {
-        Self {
-            matches: 0,
-            actions: tree
-                .actions
-                .iter()
-                .map(|action| (Moments::NONE, vec![0; action.bins()]))
-                .collect(),
-        }
+        Self(tree.actions.iter().map(|action| (Moments::NONE, vec![0; action.bins()])).collect())
     }
 
     /// `compiled` has the measures of all the actions, in order.
@@ -101,9 +90,8 @@ impl SampleTotals {
         };
         let parts: Vec<_> =
             deals.par_chunks(deals.len().div_ceil(PARTS).max(1)).map(of_part).collect();
-        self.matches += deals.len() as u64;
         for part in parts {
-            for ((moments, bins), (more, counts)) in self.actions.iter_mut().zip(part.actions) {
+            for ((moments, bins), (more, counts)) in self.0.iter_mut().zip(part.0) {
                 *moments = moments.with(more);
                 bins.iter_mut().zip(counts).for_each(|(bin, count)| *bin += count);
             }
@@ -111,7 +99,7 @@ impl SampleTotals {
     }
 
     fn add_values(&mut self, tree: &Tree, deals: usize, mut values: &[&[i32]]) {
-        for (action, (moments, bins)) in tree.actions.iter().zip(&mut self.actions) {
+        for (action, (moments, bins)) in tree.actions.iter().zip(&mut self.0) {
             let own;
             (own, values) = values.split_at(action.measures().len());
             match action {
