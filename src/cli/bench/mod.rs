@@ -14,7 +14,6 @@ use crate::meter::Meter;
 use crate::output::{Format, Output};
 use crate::signals::catch_signals;
 use crate::{commands::or_default, counting::MachineArgs, failure::Result};
-use tables::BenchTables;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,9 +50,8 @@ pub fn run(args: Args, out: &mut Output) -> Result<()> {
     let (kernel, backends) = (Some(kernel), or_default!(Verify { backend }));
     let request = or_default!(Bench { runs, kernel, budget, baseline, backends });
     let results = Meter::new().ask(request, machine.options())?;
-    let tables = BenchTables(&results);
     if out.format == Format::Html {
-        return out.text(&page::page(tables));
+        return out.text(&page::page(&results));
     }
-    out.report(&results, || tables.text(), || tables.csv())
+    out.report(&results, || tables::text(&results), || tables::csv(&results))
 }

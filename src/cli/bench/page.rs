@@ -1,12 +1,9 @@
 //! The results as one page that needs no other file.
 
-use std::time::Duration;
-
 use cardtally::bench::Results;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::tables::{BenchTables, PHASES, Section};
-use crate::numbers::time;
+use super::tables::{PHASES, Section, heading, sections, time};
 
 const METHOD: [&str; 4] = [
     "Each kernel has a fixed ladder of workloads, from its standard size up, each a few times the last. A backend \
@@ -19,7 +16,7 @@ const METHOD: [&str; 4] = [
     "Every result is checked: against the formula, against the reference, or against the same question put another way.",
 ];
 
-pub fn page(tables @ BenchTables(results): BenchTables) -> String {
+pub fn page(results: &Results) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -31,7 +28,7 @@ pub fn page(tables @ BenchTables(results): BenchTables) -> String {
             }
             body {
                 h1 { "cardtally bench" }
-                div.machine { @for line in tables.heading() { p { (line) } } }
+                div.machine { @for line in heading(results) { p { (line) } } }
                 @if results.results.iter().any(|row| row.software) {
                     p.warning { "A software adapter runs the shaders on the processor. Its times say nothing about a card." }
                 }
@@ -41,7 +38,7 @@ pub fn page(tables @ BenchTables(results): BenchTables) -> String {
                     div.wide { "\n" (PreEscaped(svg)) "\n" }
                 }
                 @if results.tops().next().is_some() { (phases(results)) }
-                @for section in tables.sections() { (table(section)) }
+                @for section in sections(results) { (table(section)) }
                 h2 { "Method" }
                 @for paragraph in METHOD { p { (paragraph) } }
             }
@@ -64,10 +61,10 @@ fn phases(results: &Results) -> Markup {
                     td { div.bar {
                         @for (place, seconds) in phases.into_iter().enumerate() {
                             span class={ "phase-" (place) } style={ "width:" (format!("{:.1}", 100.0 * seconds / total)) "%" }
-                                title={ (PHASES[place]) ": " (time(Duration::from_secs_f64(seconds))) } {}
+                                title={ (PHASES[place]) ": " (time(seconds)) } {}
                         }
                     } }
-                    td.number { (time(Duration::from_secs_f64(total))) }
+                    td.number { (time(total)) }
                 }
             }
         } }
