@@ -3,6 +3,7 @@
 use std::{fmt::Write, ops::Range};
 
 use cardtally::boards::{Cell, Mark, PlayerCard, Verdict, Warning, Winners};
+use cardtally::requests::Checked;
 use itertools::Itertools;
 
 use crate::failure::{Result, tell};
@@ -20,7 +21,7 @@ pub fn hinted(warning: &Warning) -> String {
 }
 
 /// Says each warning once, with the cards that it is about.
-pub fn warn(boards: &[PlayerCard], verdicts: &[Verdict], places: Range<usize>) {
+pub fn warn(Checked { cards: boards, verdicts, .. }: &Checked, places: Range<usize>) {
     let all = places
         .flat_map(|place| verdicts[place].warnings.iter().map(move |warning| (warning, place)));
     let by_warning = all.into_group_map().into_iter();
@@ -66,18 +67,14 @@ fn faults(verdict: &Verdict) -> &[String] {
     verdict.ticket.as_ref().map_or(&[], |ticket| &ticket.faults)
 }
 
-pub fn print(
-    boards: &[PlayerCard],
-    verdicts: &[Verdict],
-    claimed: Option<usize>,
-    out: &mut Output,
-) -> Result<()> {
+pub fn print(checked: &Checked, out: &mut Output) -> Result<()> {
+    let Checked { cards: boards, verdicts, claimed, .. } = checked;
     let (call, first) = Winners::among(verdicts).map_or((None, Vec::new()), |winners| {
         (winners.call, winners.boards.iter().map(|place| place - 1).collect())
     });
     let (winners, when) = (listed(boards, &first), when(call));
     if let Some(place) = claimed.or((boards.len() == 1).then_some(0)) {
-        print_card(boards, verdicts, place, out)?;
+        print_card(checked, place, out)?;
         return match (first.contains(&place), first.len()) {
             (false, 1..) if verdicts[place].bingo => {
                 out.text(&format!("It was not first: {winners} won{when}.\n"))
@@ -101,7 +98,7 @@ pub fn print(
     let shown = if boards.len() > MOST_SHOWN { first } else { (0..boards.len()).collect() };
     for &place in shown.iter().take(MOST_SHOWN) {
         out.text("\n")?;
-        print_card(boards, verdicts, place, out)?;
+        print_card(checked, place, out)?;
     }
     if boards.len() > MOST_SHOWN {
         let later =
@@ -111,13 +108,8 @@ pub fn print(
     Ok(())
 }
 
-fn print_card(
-    boards: &[PlayerCard],
-    verdicts: &[Verdict],
-    place: usize,
-    out: &mut Output,
-) -> Result<()> {
-    let (board, verdict) = (&boards[place], &verdicts[place]);
+fn print_card(checked: &Checked, place: usize, out: &mut Output) -> Result<()> {
+    let (board, verdict) = (&checked.cards[place], &checked.verdicts[place]);
     let result = match (verdict.bingo, &verdict.lines[..]) {
         (true, _) => {
             format!("BINGO{}, with {}", when(verdict.won_at_call), verdict.won_with.join(", "))
@@ -129,7 +121,7 @@ fn print_card(
         [] => String::new(),
         faults => format!("Not valid: {}.\nAs it stands: ", faults.join("; ")),
     };
-    out.text(&format!("{}: {doubt}{result}\n", title(boards, place)))?;
+    out.text(&format!("{}: {doubt}{result}\n", title(&checked.cards, place)))?;
     out.styled(&drawing(board, &verdict.marks, out.colour))?;
     let mut text = String::new();
     if verdict.bingo && verdict.lines.len() > verdict.won_with.len() {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cardtally::Options;
 use cardtally::boards::{Verdict, Warning, Winners};
-use cardtally::requests::{Check, Checked};
+use cardtally::requests::Check;
 use itertools::Itertools;
 use serde_json::json;
 
@@ -55,11 +55,10 @@ pub fn run(args: Args, out: &mut Output) -> Result<u8> {
         or_default!(Check { calls, card, free, prize: prize.prize()?, rules: rules.rules() });
     request.validate()?;
     request.cards = input::read(file.as_deref())?;
-    let Checked { cards: boards, verdicts, claimed, .. } =
-        Meter::default().ask(request, Options::default())?;
-    let places = claimed.map_or(0..boards.len(), |place| place..place + 1);
-    let checked = &verdicts[places.clone()];
-    verdicts::warn(&boards, &verdicts, places.clone());
+    let answer = Meter::default().ask(request, Options::default())?;
+    let places = answer.claimed.map_or(0..answer.cards.len(), |place| place..place + 1);
+    let checked = &answer.verdicts[places.clone()];
+    verdicts::warn(&answer, places.clone());
     let printed = match out.format {
         Format::Json => out.json_list(
             &[("winners", json!(Winners::among(checked)))],
@@ -68,10 +67,10 @@ pub fn run(args: Args, out: &mut Output) -> Result<u8> {
         ),
         Format::Csv => {
             let header = "board,bingo,lines,won_at_call,valid,faults,index,full_house,name,won_with,warnings";
-            let rows = places.map(|place| csv(place + 1, &verdicts[place]));
+            let rows = places.map(|place| csv(place + 1, &answer.verdicts[place]));
             out.csv([header.split(',').map_into().collect()].into_iter().chain(rows))
         }
-        _ => verdicts::print(&boards, &verdicts, claimed, out),
+        _ => verdicts::print(&answer, out),
     };
     if exit_status && !checked.iter().any(|verdict| verdict.bingo) {
         // Even if nobody read the output.
