@@ -67,11 +67,11 @@ pub fn run(args: Args, format: Option<Format>, out: &mut Output) -> Result<()> {
         tell("note", format_args!("the seed is {}", boards.seed));
     }
     let (title, seed) = (boards.settings.title.clone(), boards.seed);
-    let mut writer = Writer { seats, title: title.as_deref(), seed, boards: 0, out };
+    let mut writer = Writer { seats, title: title.as_deref(), seed, out };
     let dealt = deal(&mut boards, &mut writer, &meter);
     meter.clear();
     // The boards that were found are a whole file, however the search ended.
-    if writer.boards > 0 && out.format == Format::Json {
+    if boards.progress().0 > 0 && out.format == Format::Json {
         out.text("]}\n")?;
     }
     dealt
@@ -105,30 +105,26 @@ struct Writer<'a> {
     seats: Vec<Seat>,
     title: Option<&'a str>,
     seed: u64,
-    /// How many have been written.
-    boards: u64,
     out: &'a mut Output,
 }
 
 impl Writer<'_> {
     fn write(&mut self, board: &Board) -> Result<()> {
-        let title = self.title;
-        if self.boards == 0 {
+        let (title, is_first) = (self.title, board.number == 1);
+        if is_first {
             self.begin(title)?;
         }
-        self.boards += 1;
         match self.out.format {
             Format::Oneline => self.out.styled(&board.one_line()),
             // Its lines end with a carriage return, and it escapes the title itself.
             Format::Pbn => self.out.styled(&board.pbn(title)),
             Format::Lin => self.out.styled(&board.lin()),
-            Format::Json if self.boards == 1 => self.out.styled(&json!(board).to_string()),
+            Format::Json if is_first => self.out.styled(&json!(board).to_string()),
             Format::Json => self.out.styled(&format!(",{}", json!(board))),
             Format::Csv => {
                 let mut cells = row![board.number, board.dealer, board.vulnerable];
                 cells.extend(Seat::ALL.map(|seat| board.deal.hand(seat)));
-                let is_shown =
-                    |title: &&str| self.boards == 1 || title.len() <= MAX_REPEATED_TITLE_BYTES;
+                let is_shown = |title: &&str| is_first || title.len() <= MAX_REPEATED_TITLE_BYTES;
                 cells.push(inert(title.filter(is_shown).unwrap_or_default()));
                 self.out.csv([cells])
             }
