@@ -53,18 +53,16 @@ pub fn run(args: Args, out: &mut Output) -> Result<()> {
     if out.format != Format::Html && (title.is_some() || per_page.is_some()) {
         return Err(Failure::input("--title and --per-page are for printing; add --format html"));
     }
-    let (game, count, seed, rules) =
-        (game.game, NonZeroU32::new(count), seed.map(Seed), rules.rules());
     let request = or_default!(Generate {
-        game,
-        count,
-        seed,
+        game: game.game,
+        count: NonZeroU32::new(count),
+        seed: seed.map(Seed),
         index,
         strips,
         distinct,
         title,
         per_page,
-        rules
+        rules: rules.rules()
     });
     let made = Meter::default().ask(request, Options::default())?;
     made.sheets()?.process_results(|sheets| match out.format {

@@ -37,14 +37,12 @@ pub(crate) struct Tiling {
 impl Tiling {
     /// For lists of one padded segment each.
     pub(crate) fn of(kernel: &Kernel, side: u64) -> Self {
-        let (steps_per_pair, words_per_entry) = (kernel.steps(), kernel.strides()[0] as u64);
-        let (padding, most_blocks) = (PADDING as u64, 1);
         Self {
             side,
-            steps_per_pair,
-            words_per_entry,
-            padding,
-            most_blocks,
+            steps_per_pair: kernel.steps(),
+            words_per_entry: kernel.strides()[0] as u64,
+            padding: PADDING as u64,
+            most_blocks: 1,
             visits_every_pair: true,
         }
     }

@@ -44,6 +44,7 @@ pub(super) struct Group {
     changed: Condvar,
 }
 
+#[derive(Default)]
 pub(super) struct State {
     pub(super) members: Vec<Member>,
     /// The faults that the caller has not been told of yet.
@@ -100,13 +101,7 @@ impl Group {
             contribution: Contribution::default(),
             faults_in_a_row: 0,
         };
-        let state = State {
-            members: adapters.iter().map(member).collect(),
-            untold_faults: Vec::new(),
-            retries: 0,
-            began: None,
-            ticks_ready: 0,
-        };
+        let state = State { members: adapters.iter().map(member).collect(), ..State::default() };
         let dismissed = Arc::default();
         let watch = Watch::new(Arc::clone(&dismissed), None);
         Self { count, watch, dismissed, state: state.into(), changed: Condvar::new() }
