@@ -66,7 +66,7 @@ impl Cost {
     }
 
     /// By which methods are compared: [`Self::core_seconds`], or infinity if the job is impossible.
-    pub(super) fn rank(&self) -> f64 {
+    pub(crate) fn rank(&self) -> f64 {
         if self.is_possible() { self.core_seconds() } else { f64::INFINITY }
     }
 

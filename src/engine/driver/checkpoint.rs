@@ -20,16 +20,13 @@ pub(super) fn load(path: &Path, job: &dyn Countable, shard: Shard) -> Result<Opt
     let text = read_text(file).map_err(|cause| {
         Error::Input(format!("cannot resume from the checkpoint {}: {cause}", path.display()))
     })?;
-    let read = || {
-        let saved = Saved::parse(&text, job)?;
-        match saved.identity().shard {
-            other if other != shard => {
-                fail!(Input, "it belongs to another job: shard {other} of this count")
-            }
-            _ => Ok::<_, Problem>(saved),
+    let saved = Saved::parse(&text, job).map_err(|cause| refusal(path, cause))?;
+    match saved.identity().shard {
+        own if own == shard => Ok(Some(saved)),
+        other => {
+            Err(refusal(path, format!("it belongs to another job: shard {other} of this count")))
         }
-    };
-    read().map(Some).map_err(|cause| refusal(path, cause))
+    }
 }
 
 pub(super) fn refusal(path: &Path, cause: impl std::fmt::Display) -> Problem {

@@ -270,9 +270,7 @@ impl<'a> Selector<'a> {
     fn mends(&mut self, backend: Backend, cost: &Cost) -> Vec<Mend> {
         let formula_serves = backend != Backend::Formula
             && self.costs.job.methods().contains(&Method::FORMULA)
-            && self.costs.cost(Method::FORMULA).is_ok_and(|formula| {
-                formula.is_possible() && formula.core_seconds() <= MAX_SECONDS
-            });
+            && self.costs.cost(Method::FORMULA).is_ok_and(|cost| cost.rank() <= MAX_SECONDS);
         let visits = backend.runs_plans();
         let mends = [
             (formula_serves, Mend::UseBackend(Backend::Formula)),
