@@ -163,10 +163,6 @@ impl Saved {
         identity
     }
 
-    pub(crate) fn into_record(self) -> Option<Record> {
-        if let Self::Begun(record) = self { Some(record) } else { None }
-    }
-
     /// Reads a checkpoint, which must be of this job.
     pub(crate) fn parse(text: &str, job: &dyn Countable) -> Result<Self> {
         let Ok(json) = serde_json::from_str(text) else {

@@ -34,7 +34,7 @@ pub struct Progress {
 pub struct Count {
     identity: Identity,
     method: Method,
-    plan: Arc<Plan>,
+    pub(crate) plan: Arc<Plan>,
     cursor: Cursor,
     ledger: Ledger,
     tally: Tally,
@@ -203,10 +203,6 @@ impl Count {
             fail!(Input, "the count is not finished; complete every lease first");
         }
         settle(job, &self.record().tally(job)?.sums, self.identity.shard == Shard::WHOLE, watch)
-    }
-
-    pub(crate) fn plan(&self) -> &Arc<Plan> {
-        &self.plan
     }
 
     pub(crate) fn record(&self) -> Record {

@@ -153,7 +153,7 @@ impl Counter {
         let (path, shard) = (options.checkpoint.as_deref(), options.shard_or_whole());
         let saved = path.map(|path| checkpoint::load(path, job, shard)).transpose()?.flatten();
         let resumed = saved.is_some();
-        let record = saved.and_then(Saved::into_record);
+        let record = if let Some(Saved::Begun(record)) = saved { Some(record) } else { None };
         let method = path.zip(record.as_ref()).map(|(path, record)| {
             record.method(job).map_err(|cause| checkpoint::refusal(path, cause))
         });

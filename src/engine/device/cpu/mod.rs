@@ -14,6 +14,7 @@ mod vectors;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
+use pulp::Arch;
 use rustc_hash::FxHashMap;
 use web_time::Instant;
 
@@ -97,7 +98,16 @@ impl Cpu {
 
     /// The vector instructions that it uses: `AVX-512`, `AVX2`, `NEON`, `SIMD128` or `portable`.
     pub fn vectors() -> &'static str {
-        peak::vectors()
+        match Arch::new() {
+            #[cfg(target_arch = "x86_64")]
+            Arch::V4(_) => "AVX-512",
+            #[cfg(target_arch = "x86_64")]
+            Arch::V3(_) => "AVX2",
+            #[cfg(target_arch = "aarch64")]
+            Arch::Neon(_) => "NEON",
+            _ if cfg!(target_feature = "simd128") => "SIMD128",
+            _ => "portable",
+        }
     }
 
     /// The time of all threads together.

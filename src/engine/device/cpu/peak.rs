@@ -44,17 +44,3 @@ impl WithSimd for Simple {
         2 * (size_of_val(&black_box(values)) / size_of::<u16>()) as u64 * self.turns
     }
 }
-
-/// The vector instructions that the kernels use here.
-pub(super) fn vectors() -> &'static str {
-    match Arch::new() {
-        #[cfg(target_arch = "x86_64")]
-        Arch::V4(_) => "AVX-512",
-        #[cfg(target_arch = "x86_64")]
-        Arch::V3(_) => "AVX2",
-        #[cfg(target_arch = "aarch64")]
-        Arch::Neon(_) => "NEON",
-        _ if cfg!(target_feature = "simd128") => "SIMD128",
-        _ => "portable",
-    }
-}

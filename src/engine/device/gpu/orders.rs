@@ -16,7 +16,8 @@ impl Orders {
     pub(crate) fn settings(&self) -> Settings {
         match self {
             Self::Lists(schedule) => schedule.settings,
-            Self::Tables(schedule) => Settings::salted(schedule.salt),
+            // Their shaders read only the salt.
+            Self::Tables(schedule) => Settings { salt: schedule.salt, ..Settings::default() },
         }
     }
 

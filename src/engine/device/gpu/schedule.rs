@@ -41,14 +41,7 @@ pub(crate) struct Settings {
     pub(super) streamed_stride: u32,
     pub(super) condition: u32,
     pub(super) outcome: u32,
-    padding: [u32; 2],
-}
-
-impl Settings {
-    /// For shaders that read only the salt.
-    pub(super) fn salted(salt: u32) -> Self {
-        Self { salt, ..Self::default() }
-    }
+    pub(super) padding: [u32; 2],
 }
 
 /// `Block` of `join.wgsl`.

@@ -46,7 +46,7 @@ impl Worker {
                 in_driver(group, place, self.hardware.open(&adapter), None, CALL_TIMEOUT).await?
             }
         };
-        let (plan, poller) = (Arc::clone(lock(&group.count).plan()), gpu.poller());
+        let (plan, poller) = (Arc::clone(&lock(&group.count).plan), gpu.poller());
         // A browser compiles while it is polled; any other driver does so within a call.
         let timeout = if cfg!(target_family = "wasm") { CALL_TIMEOUT } else { WORK_TIMEOUT };
         let mut result = in_driver(group, place, gpu.compile(&plan), Some(&poller), timeout).await;
