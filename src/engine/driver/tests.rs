@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use itertools::Itertools;
+use tempfile::TempDir;
 
 use super::choice::Choice;
 use super::hardware::{Hardware, Opening};
@@ -147,12 +148,14 @@ fn script(text: &str) -> Script {
 
 #[test]
 fn one_fault_of_any_kind_costs_one_retry() {
-    let conducts: [Conduct; 8] = [
+    let conducts: [Conduct; 9] = [
         failing!(1 => Cue::Flip(0)),
         failing!(1 => Cue::Flip(257)),
         failing!(0 => Cue::Flip(usize::MAX)),
         failing!(1 => Cue::SpoilLists),
         failing!(1 => Cue::Miscount),
+        // A product that is wrong anywhere is caught, not only in a sample.
+        failing!(0 => Cue::MiscountUnseen),
         failing!(1 => Cue::Lose),
         failing!(1 => Cue::Hang),
         failing!(1 => Cue::Panic),
@@ -198,11 +201,6 @@ fn tables_are_guarded_and_uploaded_once() {
 }
 
 #[test]
-fn a_product_that_is_wrong_anywhere_is_caught() {
-    assert_eq!(Rig::new(&[failing!(0 => Cue::MiscountUnseen)]).retries(&deck(15)), 1);
-}
-
-#[test]
 fn the_other_gpus_go_on_without_one_that_keeps_failing() {
     let cases: [(Conduct, usize); 7] = [
         ((|_| Cue::Flip(3), usize::MAX), 3),
@@ -221,22 +219,23 @@ fn the_other_gpus_go_on_without_one_that_keeps_failing() {
     }
 }
 
+/// Counts on one GPU until that is retired. The options have the checkpoint, which is in the folder.
+fn saved_after_failing(conduct: Conduct, folder: &TempDir) -> (Arc<Rig>, Options) {
+    let options = Options { checkpoint: Some(folder.path().join("saved")), ..Options::default() };
+    let rig = Rig::new(&[conduct]);
+    let counted = rig.count_with(&bingo(), Backend::Gpu.into(), options.clone());
+    assert!(matches!(counted, Err(Error::Device(message)) if message.contains("saved in")));
+    (rig, options)
+}
+
 #[test]
 fn a_failed_recount_takes_back_what_the_gpu_did_before() {
-    let (rig, folder) = (
-        Rig::new(&[failing!(0 => Cue::MiscountUnseen, 1 => Cue::Miscount)]),
-        tempfile::tempdir().unwrap(),
-    );
-    let path = folder.path().join("saved");
-    let options = Options { checkpoint: Some(path.clone()), ..Options::default() };
-    assert!(matches!(
-        rig.count_with(&bingo(), Backend::Gpu.into(), options),
-        Err(Error::Device(_))
-    ));
+    let conduct = failing!(0 => Cue::MiscountUnseen, 1 => Cue::Miscount);
+    let folder = TempDir::new().unwrap();
+    let (rig, options) = saved_after_failing(conduct, &folder);
     assert_eq!(rig.faults(), [(Fault::Miscount, true)]);
-    assert!(
-        std::fs::read_to_string(path).unwrap().contains(r#""next":"0","ahead":[],"visited":"0""#)
-    );
+    let saved = std::fs::read_to_string(options.checkpoint.unwrap()).unwrap();
+    assert!(saved.contains(r#""next":"0","ahead":[],"visited":"0""#));
 }
 
 #[test]
@@ -255,16 +254,11 @@ fn when_the_last_gpu_fails_the_count_is_saved_and_resumes() {
         failing!(2.. => Cue::Stick),
         failing!(0 => Cue::MiscountUnseen, 1 => Cue::Miscount),
     ] {
-        let (rig, folder) = (Rig::new(&[conduct]), tempfile::tempdir().unwrap());
-        let options =
-            Options { checkpoint: Some(folder.path().join("saved")), ..Options::default() };
-        let count = |backend: Backend| rig.count_with(&bingo(), backend.into(), options.clone());
-        assert!(
-            matches!(count(Backend::Gpu), Err(Error::Device(message)) if message.contains("saved in"))
-        );
+        let folder = TempDir::new().unwrap();
+        let (rig, options) = saved_after_failing(conduct, &folder);
         assert!(rig.faults().last().unwrap().1);
         let whole = rig.count_with(&bingo(), Backend::Formula.into(), Options::default());
-        let resumed = count(Backend::Cpu).unwrap();
+        let resumed = rig.count_with(&bingo(), Backend::Cpu.into(), options).unwrap();
         assert_eq!(
             (resumed.answer, resumed.runs[0].visited),
             (whole.unwrap().answer, Some(1 << 25))
