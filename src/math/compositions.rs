@@ -3,30 +3,16 @@
 use num_traits::Num;
 
 /// Every list of parts with `part[i] <= caps[i]` and the given sum, in lexicographic order.
-pub(crate) struct Compositions {
-    caps: Vec<u32>,
-    upcoming: Option<Vec<u32>>,
+pub(crate) fn compositions(caps: &[u32], total: u32) -> impl Iterator<Item = Vec<u32>> {
+    let mut first = vec![0; caps.len()];
+    let left_over = fill_from_the_end(&mut first, caps, total);
+    std::iter::successors((left_over == 0).then_some(first), |parts| {
+        let mut next = parts.clone();
+        next_composition(&mut next, caps).then_some(next)
+    })
 }
 
-impl Compositions {
-    pub(crate) fn new(caps: &[u32], total: u32) -> Self {
-        let mut parts = vec![0; caps.len()];
-        let left_over = fill_from_the_end(&mut parts, caps, total);
-        Self { caps: caps.to_vec(), upcoming: (left_over == 0).then_some(parts) }
-    }
-}
-
-impl Iterator for Compositions {
-    type Item = Vec<u32>;
-
-    fn next(&mut self) -> Option<Vec<u32>> {
-        let current = self.upcoming.clone()?;
-        self.upcoming.take_if(|parts| !next_composition(parts, &self.caps));
-        Some(current)
-    }
-}
-
-/// Steps on in the order of [`Compositions`], unless these parts are the last.
+/// Steps on in the order of [`compositions`], unless these parts are the last.
 pub(crate) fn next_composition(parts: &mut [u32], caps: &[u32]) -> bool {
     let mut behind = 0;
     for place in (0..parts.len()).rev() {
@@ -49,7 +35,7 @@ fn fill_from_the_end(parts: &mut [u32], caps: &[u32], mut total: u32) -> u32 {
     total
 }
 
-/// How many lists [`Compositions`] gives.
+/// How many lists [`compositions`] gives.
 ///
 /// Only sums that can still reach the total are kept, so no entry exceeds the result, and no
 /// running sum exceeds twice the result.
@@ -90,7 +76,7 @@ mod tests {
             for total in 0..11 {
                 let tuples = caps.iter().map(|&cap| 0..=cap).multi_cartesian_product();
                 let expected = tuples.filter(|t| t.iter().sum::<u32>() == total).collect_vec();
-                assert_eq!(Compositions::new(caps, total).collect_vec(), expected);
+                assert_eq!(compositions(caps, total).collect_vec(), expected);
                 assert_eq!(count_compositions::<usize>(caps, total), expected.len());
             }
         }

@@ -7,7 +7,7 @@ mod matrix;
 mod statistics;
 mod subsets;
 
-pub(crate) use compositions::{Compositions, count_compositions, next_composition};
+pub(crate) use compositions::{compositions, count_compositions, next_composition};
 pub(crate) use exact::Exact;
 pub(crate) use matrix::{Matrix, Partition};
 pub use statistics::{Chance, Estimated};

@@ -174,7 +174,7 @@ fn what_is_simulated_says_so_in_every_format() {
 #[test]
 fn a_bad_flag_is_refused_before_the_cards_are_waited_for() {
     for (flag, cause) in
-        [("--calls foo", "foo"), ("--pattern nosuch", "nosuch"), ("--rows 0", "rows")]
+        [("--calls foo", "foo"), ("--pattern nosuch", "nosuch"), ("--rows 0", "one row")]
     {
         run(&format!("cardtally check no-such-file {flag}")).fails(2, cause);
     }

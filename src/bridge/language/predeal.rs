@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::bridge::cards::{CARDS, Deal, Hands, Holding, WHOLE_SUIT, cards_of};
-use crate::math::Compositions;
+use crate::math::compositions;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Predeal {
@@ -51,8 +51,7 @@ impl Predeal {
                     .all(|seat| self.lengths[suit][seat].is_none_or(|fixed| fixed == length(seat)))
             };
             let mut next = FxHashMap::default();
-            for dealt in Compositions::new(&self.room(), self.free(suit).count_ones()).filter(fits)
-            {
+            for dealt in compositions(&self.room(), self.free(suit).count_ones()).filter(fits) {
                 let ways = self.ways_in_suit(suit, &dealt);
                 for (room, so_far) in
                     by_room.iter().filter(|(room, _)| (0..4).all(|s| room[s] >= dealt[s]))

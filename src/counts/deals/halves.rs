@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::weights::{START, State, WeightTable};
 use crate::engine::count::JoinKey;
 use crate::engine::kernel::Weight;
-use crate::math::{Compositions, count_compositions};
+use crate::math::{compositions, count_compositions};
 use crate::watch::{Stopped, Watch};
 
 /// The memo is emptied when its keys reach this many numbers, so that memory stays bounded.
@@ -53,7 +53,7 @@ impl<W: Weight> Half<W> {
                 lengths.iter_mut().zip(&room).for_each(|(length, room)| *length = room - *length);
                 Ok(count.saturating_add(self.count(first + 1, &lengths, watch)?))
             };
-            Compositions::new(&room, cards).try_fold(0, add_rest)?
+            compositions(&room, cards).try_fold(0, add_rest)?
         };
         let mut memo = self.memo.write();
         if memo.len() * (room.len() + 8) > MEMO_NUMBERS {

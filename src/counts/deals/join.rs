@@ -23,7 +23,7 @@ use crate::engine::kernel::{
     Block, Kernel, List, Segment, Weight, Width, multiply, with_weight_type,
 };
 use crate::error::Result;
-use crate::math::{Compositions, binomial, count_compositions, next_composition};
+use crate::math::{binomial, compositions, count_compositions, next_composition};
 use crate::watch::{Stopped, Watch};
 
 /// A section for each deck. The decks differ only in their unique cards.
@@ -169,7 +169,7 @@ impl<W: Weight> ListJoins for Dealprints<W> {
     }
 
     fn first_join(&self) -> Option<JoinKey> {
-        Compositions::new(&self.hands, self.halves[0].cards()).next().map(JoinKey::from)
+        compositions(&self.hands, self.halves[0].cards()).next().map(JoinKey::from)
     }
 
     fn next_join(&self, join: &mut JoinKey) -> bool {
