@@ -49,15 +49,15 @@ struct ScriptFrequency {
     label: String,
     expression: String,
     second_expression: Option<String>,
-    table: Option<Vec<Vec<Deals>>>,
+    table: Option<Vec<Vec<CountOrPart>>>,
     bins: Vec<Bin>,
-    low: Deals,
-    high: Deals,
+    low: CountOrPart,
+    high: CountOrPart,
 }
 
 #[derive(Serialize, TS)]
 #[serde(untagged)]
-enum Deals {
+enum CountOrPart {
     Counted(String),
     Sampled(Part),
 }
@@ -143,9 +143,11 @@ impl OddsView<'_> {
         }
     }
 
-    fn deals(&self, deals: &BigUint) -> Deals {
-        self.sample
-            .map_or_else(|| Deals::Counted(deals.to_string()), |_| Deals::Sampled(self.part(deals)))
+    fn deals(&self, deals: &BigUint) -> CountOrPart {
+        self.sample.map_or_else(
+            || CountOrPart::Counted(deals.to_string()),
+            |_| CountOrPart::Sampled(self.part(deals)),
+        )
     }
 }
 

@@ -54,7 +54,10 @@ struct MarkedCell {
 }
 
 impl Claim {
-    pub fn new(Checked { cards, verdicts, uses_own_calls, .. }: &Checked, card: Option<String>) -> Self {
+    pub fn new(
+        Checked { cards, verdicts, uses_own_calls, .. }: &Checked,
+        card: Option<String>,
+    ) -> Self {
         let first_win = Winners::among(verdicts).map(|Winners { call, boards: places, .. }| {
             let names = places.iter().take(MOST_NAMED).map(|&place| cards[place - 1].title(place));
             FirstWin { call, count: places.len(), names: names.collect() }

@@ -62,7 +62,14 @@ export function Claims(props: { night: Night; cards?: string; areCardsFresh: boo
   const { answer, notes, failure, isFresh } = useAnswer(
     "claim",
     cards
-      ? { cards, game: game.balls, calls: calls || null, override_calls: true, card: card.trim() || null, ...prizeOf(values, game) }
+      ? {
+          cards,
+          game: game.balls,
+          calls: calls || null,
+          override_calls: true,
+          card: card.trim() || null,
+          ...prizeOf(values, game),
+        }
       : null,
   );
   const claimed = answer?.claimed;

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { NamedPrize } from "../../generated/types/NamedPrize";
-import type { PrizeOdds } from "../../generated/types/PrizeOdds";
 import { useTask } from "../engine/hooks";
 import { figure, grouped, percent, significant } from "../numbers";
 import { useSettings } from "../settings";
@@ -9,6 +8,8 @@ import { BackendField, Field, Form, LinkButton, Panel, options } from "../ui/con
 import { Facts, HowCounted, Status, Table, sentence } from "../ui/results";
 import { PrizeFields, USUAL_PRIZE, prizeOf } from "./Prize";
 import { GAMES, gameOf, isTicket } from "./games";
+
+type PrizeOdds = Omit<NamedPrize, "name" | "lines">;
 
 const USUAL = { game: "75", cards: "100", ...USUAL_PRIZE, pattern: "drawn", rotate: "yes" };
 

@@ -1,9 +1,11 @@
 /** What wins: a pattern by name, or one that the user draws. */
 
 import type { JSX } from "preact";
-import type { Prize } from "../../generated/types/Prize";
+import type { Question } from "../engine/engine";
 import { Check, Field, options } from "../ui/controls";
 import type { Game } from "./games";
+
+type Prize = Pick<Question<"claim">, "pattern" | "lines" | "rotate" | "slide">;
 
 /** `cells` has the row and the column of each cell that is drawn, as in `00 01`. */
 export const USUAL_PRIZE = { pattern: "lines", lines: "1", cells: "00 01 10 11", rotate: "", slide: "" };

@@ -1,7 +1,7 @@
 /** The answer to a script, exact or estimated. */
 
 import type { JSX } from "preact";
-import type { Part } from "../../generated/types/Part";
+import type { CountOrPart } from "../../generated/types/CountOrPart";
 import type { ScriptFrequency as Frequency } from "../../generated/types/ScriptFrequency";
 import type { ScriptOdds as BridgeOdds } from "../../generated/types/ScriptOdds";
 import { type Interval, figure, grouped, oneIn, percent, significant } from "../numbers";
@@ -10,7 +10,7 @@ import { Digits, Facts, Table } from "../ui/results";
 /** More would not be read, and would slow the page. */
 const MOST_BINS_SHOWN = 2000;
 
-function chanceOf(share: string | Part, odds: BridgeOdds): { chance: number; interval?: Interval | null } {
+function chanceOf(share: CountOrPart, odds: BridgeOdds): { chance: number; interval?: Interval | null } {
   const { count, probability, interval } =
     typeof share === "string" ? { count: share, probability: null, interval: null } : share;
   return { chance: probability ?? Number(count) / Number(odds.count), interval };
@@ -29,7 +29,7 @@ function Chance(props: { chance: number; interval?: Interval | null; digits: num
 }
 
 function Bars({ frequency, odds }: { frequency: Frequency; odds: BridgeOdds }): JSX.Element {
-  const outside = (name: string, share: string | Part) =>
+  const outside = (name: string, share: CountOrPart) =>
     [{ name, ...chanceOf(share, odds) }].filter((bar) => bar.chance > 0);
   const bars = [
     ...outside("Fewer", frequency.low),

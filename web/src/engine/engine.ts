@@ -7,13 +7,13 @@ import type { Question as Asked } from "../../generated/types/Question";
 export type Ask = Asked["ask"];
 /** What is left out takes the library's default. */
 export type Question<A extends Ask> = Partial<Extract<Asked, { ask: A }>["with"]>;
-export type Answer<A extends Ask> = Extract<Reply, { ask: A }>["answer"];
+export type Answer<A extends Ask> = { [R in Reply as R["ask"]]: R["answer"] }[A];
 /** One that the page itself meets has only a message. */
 export type Failure = Pick<Refusal, "message"> & Partial<Refusal>;
 export type News = Extract<Message, { progress: unknown } | { part: unknown }>;
 type Result<A extends Ask> = { answer: Answer<A>; notes: string[] } | { failure: Failure };
 
-function isAnswerTo<A extends Ask>(ask: A, reply: Reply): reply is Extract<Reply, { ask: A }> {
+function isAnswerTo<A extends Ask>(ask: A, reply: Reply): reply is Reply & { answer: Answer<A> } {
   return reply.ask === ask;
 }
 
