@@ -64,7 +64,7 @@ test("two tabs keep one night", async ({ page, context }) => {
 test("cards that are being made again are neither printed nor trusted", async ({ page }) => {
   await page.addInitScript(`{
     const { postMessage } = Worker.prototype;
-    Worker.prototype.postMessage = function (sent) { if (sent.question.seed !== "2") postMessage.call(this, sent); };
+    Worker.prototype.postMessage = function (sent) { if (JSON.parse(sent[1]).with.seed !== "2") postMessage.call(this, sent); };
   }`);
   await page.goto("#bingo");
   const [print, verdict] = [

@@ -120,8 +120,10 @@ mod native {
 impl Link {
     fn when_done(&self, call: impl FnOnce() + Send + 'static) {
         let has_progressed = Arc::clone(&self.has_progressed);
-        self.queue.on_submitted_work_done(move || *has_progressed.lock() = true);
-        self.queue.on_submitted_work_done(call);
+        self.queue.on_submitted_work_done(move || {
+            *has_progressed.lock() = true;
+            call();
+        });
     }
 
     pub(super) fn poll(&self, _: Duration) -> Result<bool, Fault> {
