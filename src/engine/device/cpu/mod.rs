@@ -40,6 +40,9 @@ pub struct Cpu {
     phases: Mutex<Phases>,
 }
 
+// Its locks guard only caches and times, which a panic leaves usable.
+impl std::panic::RefUnwindSafe for Cpu {}
+
 #[derive(Default)]
 struct KeptLists {
     lists: FxHashMap<ListId, Arc<List>>,
