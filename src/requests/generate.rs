@@ -80,10 +80,9 @@ impl Generated {
     /// The text that `check` reads, a piece at a time.
     pub fn text(&self, sheets: impl Iterator<Item = Sheet>) -> impl Iterator<Item = String> {
         let seed = self.seed.map_or(String::new(), |seed| format!("Seed {seed}\n\n"));
-        let texts = (1..).zip(sheets).map(|(number, sheet)| {
-            String::from(if number == 1 { "" } else { "\n" }) + &self.press.text(number, &sheet)
-        });
-        std::iter::once(self.stated_rules() + &seed).chain(texts)
+        let texts = (1..).zip(sheets).map(|(number, sheet)| self.press.text(number, &sheet));
+        let parted = itertools::intersperse(texts, "\n".to_owned());
+        std::iter::once(self.stated_rules() + &seed).chain(parted)
     }
 
     /// The layout for printing the sheets.
